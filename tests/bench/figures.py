@@ -1,0 +1,40 @@
+"""What a benchmark reports, and how it is printed."""
+
+from statistics import median, quantiles
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    """One measurement from one run. Runs are gathered by all but `amount`."""
+
+    work: str
+    subject: str
+    unit: str
+    amount: float
+
+
+def p99(amounts):
+    return quantiles(amounts, n=100, method="inclusive")[-1]
+
+
+def gather(figures):
+    gathered = {}
+    for *what, amount in figures:
+        gathered.setdefault(tuple(what), []).append(amount)
+    return gathered
+
+
+def spread(amounts):
+    """The median, then the lowest and the highest."""
+    size = abs(median(amounts))
+    digits = 0 if size >= 100 else 1 if size >= 10 else 2
+    low, middle, high = (f"{pick(amounts):,.{digits}f}" for pick in (min, median, max))
+    return f"{middle} ({low} to {high})" if len(amounts) > 1 else middle
+
+
+def table(gathered):
+    rows = (
+        f"| {work} | {subject} | {spread(amounts)} {unit} |"
+        for (work, subject, unit), amounts in gathered.items()
+    )
+    return "\n".join(["| Work | Of | Measured |", "|---|---|---|", *rows])
