@@ -181,3 +181,7 @@ ServerFrame: TypeAlias = Annotated[
     | Problem,
     Field(discriminator="type"),
 ]
+
+
+def encoded(frame: Data) -> bytes:
+    return frame.__pydantic_serializer__.to_json(frame)

@@ -87,20 +87,19 @@ async def _receive(socket: WebSocket) -> str | bytes:
 class _Stay:
     def __init__(self, served: ServedRoom, socket: WebSocket, participant: int) -> None:
         self._served, self._room, self._socket = served, served.room, socket
-        self._me = Connection(participant, Outbox(served.room.services.clock))
+        self._me = Connection(participant, Outbox(socket.state.line, self._room.services.clock))
         self._rates: Rates = socket.app.state.rates
         self._sender = served.room.id, participant
         self._unanswered = self._rates.unanswered(self._sender)
-        self._watching: asyncio.Task[str] | None = None
+        self._watching: asyncio.Task[bytes] | None = None
 
     async def run(self, hello: frames.Hello) -> None:
         """Returns when the client is cut off, and raises `WebSocketDisconnect` when it goes."""
         audience, outbox = self._served.audience, self._me.outbox
         tasks: list[asyncio.Task[Any]] = []
         try:
-            await self._enter(hello)
-            jobs = self._listen(), self._speak(), outbox.cut_off.wait()
-            tasks = [asyncio.create_task(job) for job in jobs]
+            outbox.open(await self._enter(hello))
+            tasks = [asyncio.create_task(job) for job in (self._listen(), outbox.cut_off.wait())]
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
         except WebSocketDisconnect as closed:
@@ -110,9 +109,11 @@ class _Stay:
             raise
         finally:
             audience.connections.discard(self._me)
+            outbox.close()
             await stop([*tasks, self._watching] if self._watching else tasks)
 
-    async def _enter(self, hello: frames.Hello) -> None:
+    async def _enter(self, hello: frames.Hello) -> bytes | None:
+        """For a client that resumes, the events that must go before all else."""
         room, audience = self._room, self._served.audience
         await self._pace(limits.SEARCH_RATE)
         # Whoever comes back to a restarted server has edits to save, and its calculator is cold.
@@ -134,10 +135,10 @@ class _Stay:
                 raise StoreUnavailable("The log was cut while it was read")
             if not missed or missed[-1].version == version:
                 resumed = frames.Events(version=version, history=history, events=missed)
-                self._me.outbox.put_first(resumed.model_dump_json())
-                return
+                return frames.encoded(resumed)
             self._me.outbox.clear()  # They are too large to send.
         self._greet(hello, self._snapshot(history_changed=bool(hello.history and not known)))
+        return None
 
     def _greet(self, hello: frames.Hello, *first: Data) -> None:
         """It awaits nothing, so all these frames tell of one version."""
@@ -165,12 +166,6 @@ class _Stay:
             runs=[outline.run(state, run) for run in state.runs.values()],
             history_changed=history_changed,
         )
-
-    async def _speak(self) -> None:
-        with suppress(WebSocketDisconnect):
-            await self._me.outbox.drain(self._socket.send_text)
-        # The listening side learns whether the client left cleanly.
-        await asyncio.sleep(_CLOSE_DEADLINE_S)
 
     async def _listen(self) -> None:
         presence, me = self._served.presence, self._me
@@ -211,6 +206,7 @@ class _Stay:
         await self._unanswered.add(places)  # Last, so that a socket that closes keeps no place.
         receipt = self._room.submit(actor, command)
         receipt.add_done_callback(partial(self._answer, command.op_id, places))
+        self._me.expect_receipt()
 
     def _answer(self, op_id: str, places: int, receipt: asyncio.Future[Receipt]) -> None:
         self._unanswered.remove(places)
@@ -230,12 +226,13 @@ class _Stay:
         def charge(_: object = None) -> None:
             self._rates.take(limits.READ_RATE, self._sender, watching.reads)
 
-        async def in_turn() -> str:
+        async def in_turn() -> bytes:
             async with self._rates.turns((self._sender, "watch"), limits.REQUESTS_AT_ONCE_MAX):
                 return await asyncio.to_thread(watching.answer)
 
         if watching.is_small:
             outbox.put(watching.answer())
+            outbox.flush_soon()
             charge()
         else:
             if self._watching:  # Unless it is done, its frame was cleared away.
@@ -243,7 +240,6 @@ class _Stay:
             self._watching = asyncio.create_task(in_turn())
             self._watching.add_done_callback(charge)
             outbox.put_later(self._watching)
-        outbox.flush()
 
 
 def _problem(error: ValidationError | RequestError, message: str | bytes) -> frames.Problem:

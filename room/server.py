@@ -13,6 +13,7 @@ from engine.limits import COMMAND_MAX_BYTES, PRESENCE_TTL_S
 from engine.store.interface import CopyableStore
 from engine.store.sqlite import SqliteStore
 from room.bounded_http import BoundedHttp
+from room.direct_socket import DirectSocket
 
 EVERY_ADDRESS = "0.0.0.0"
 
@@ -60,7 +61,7 @@ def web_server(app: Starlette) -> uvicorn.Server:
             server_header=False,
             log_config=None,  # Its lines go where ours do.
             http=BoundedHttp,
-            ws="websockets-sansio",
+            ws=DirectSocket,
             # A pong waits behind what its client sent before: a slow paste, or paced commands.
             ws_ping_timeout=PRESENCE_TTL_S,
             ws_max_size=COMMAND_MAX_BYTES,

@@ -31,20 +31,21 @@ class Watching:
         chars = min(self._chars, limits.WATCHED_MAX_CHARS)
         return self._cells // _CELLS_IN_A_READ + chars // limits.RATE_UNIT_BYTES
 
-    def answer(self) -> str:
+    def answer(self) -> bytes:
         """Encoded."""
         if not self.is_small:
             self._measure(limits.WATCHED_CELLS_MAX)
         if self._cells > limits.WATCHED_CELLS_MAX or self._chars > limits.WATCHED_MAX_CHARS:
             most = f"{limits.WATCHED_CELLS_MAX:,} cells and {limits.WATCHED_MAX_CHARS:,} characters"
             problem = frames.Problem(error="over_limit", message=f"A watch covers at most {most}")
-            return problem.model_dump_json()
+            return frames.encoded(problem)
         found = (cells_in(self._state, self._results, s, box) for _, s, box in self._places)
-        return frames.Watched(
+        watched = frames.Watched(
             ranges=[range_ for range_, _, _ in self._places],
             cells=list(chain(*found)),
             values_version=self._version,
-        ).model_dump_json()
+        )
+        return frames.encoded(watched)
 
     def _measure(self, most_cells: int) -> None:
         cell, result = self._state.book.cells.get, self._results.get

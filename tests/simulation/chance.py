@@ -11,6 +11,7 @@ _AT_MOST = {
     "hint lost": 0.3,
     "connection dropped": 0.004,
     "message delayed": 0.02,
+    "line full": 0.02,
     "request lost": 0.05,
     "response lost": 0.05,
     "command repeated": 0.06,

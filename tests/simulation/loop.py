@@ -8,7 +8,7 @@ from itertools import count
 from unittest.mock import patch
 from uuid import UUID
 
-from room.outbox import Outbox
+from room.audience import Connection
 
 
 class _Idle(selectors.SelectSelector):
@@ -69,8 +69,8 @@ def without_chance(rng):
     with ExitStack() as stack:
         for name, stand_in in stand_ins.items():
             stack.enter_context(patch(name, stand_in))
-        numbered = lambda outbox: vars(outbox).setdefault("number", next(numbers))  # noqa: E731
-        stack.enter_context(patch.object(Outbox, "__hash__", numbered))
+        numbered = lambda each: vars(each).setdefault("number", next(numbers))  # noqa: E731
+        stack.enter_context(patch.object(Connection, "__hash__", numbered))
         if gc.isenabled():  # A collection closes abandoned generators, at no moment of the seed's.
             gc.disable()
             stack.callback(gc.enable)

@@ -9,7 +9,9 @@ _BROKEN = 1006
 
 
 class Wire:
-    """The client's end is `send`, `on_message` and `on_close`. The server's is `socket`."""
+    """The client's end is `send`, `on_message` and `on_close`. The server's, `socket`."""
+
+    is_full = False
 
     def __init__(self, chance, room, on_message, on_close):
         self._chance, self._on_message, self._on_close = chance, on_message, on_close
@@ -23,6 +25,7 @@ class Wire:
             "path_params": {"room": room},
             "headers": [(b"host", b"localhost")],
             "client": ("127.0.0.1", 1),
+            "state": {"line": self},
         }
         self.socket = WebSocket(scope, self._inbox.get, self._from_server)
 
@@ -37,6 +40,16 @@ class Wire:
             noticed = max(self._loop.time(), self._arrives["up"]) + self._chance.delay(0.3, None)
             self._loop.call_at(noticed, self._inbox.put_nowait, gone)
             self._loop.call_soon(self._on_close)
+
+    def send_now(self, text):
+        self._carry("down", self._on_message, text.decode())
+        if self._chance("line full"):
+            self.is_full = True
+            self._loop.call_later(self._chance.delay(0.1, None), self._drained)
+
+    def _drained(self):
+        self.is_full = False
+        self.on_drained()
 
     async def _from_server(self, message):
         if message["type"] == "websocket.send":

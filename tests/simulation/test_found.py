@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from types import SimpleNamespace
 
 from engine.calc.errors import CIRCULAR
 from engine.calc.messages import Request
@@ -12,7 +13,6 @@ from engine.sheet.operations import CreateSheet
 from engine.sheet.results import Result, Results, value_of
 from engine.sheet.stamps import UNWRITTEN
 from engine.sheet.workbook import Workbook
-from engine.tasks import stop
 from room import access, live
 from room.outbox import Outbox
 from tests.simulation.chance import Chance
@@ -89,12 +89,11 @@ async def test_an_extension_does_not_guess_between_two_sheets_of_one_name(table)
     assert receipt.reason == "name_taken"
 
 
-async def test_a_client_that_is_cut_off_is_sent_nothing_from_after_the_cut():
-    outbox, sent = Outbox(lambda: 0), asyncio.Queue()
-    outbox.put("95")
+def test_a_client_that_is_cut_off_is_sent_nothing_from_after_the_cut():
+    sent = []
+    outbox = Outbox(SimpleNamespace(is_full=False, send_now=sent.append), lambda: 0)
+    outbox.put(b"95")
     outbox.cut_off.set()
-    outbox.put("110")
-    outbox.flush()
-    draining = asyncio.create_task(outbox.drain(sent.put))
-    assert await sent.get() == "[95]"
-    await stop([draining])
+    outbox.put(b"110")
+    outbox.open()
+    assert sent == [b"[95]"]
