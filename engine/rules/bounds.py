@@ -6,8 +6,9 @@ from engine.rules.receipts import Refusal
 from engine.rules.turn import refuse
 from engine.sheet import operations as ops
 from engine.sheet.address import WHOLE_SHEET
+from engine.sheet.cell_lists import written
 from engine.sheet.formula import chars_of
-from engine.sheet.layout import LINES_MAX, CellId, Layout
+from engine.sheet.layout import LINES_MAX, Layout
 from engine.sheet.look_operations import StyleArea
 from engine.sheet.stamps import UNWRITTEN
 from engine.sheet.workbook import STYLED_SINGLY_CELLS, Workbook
@@ -18,22 +19,31 @@ def out_of_bounds(book: Workbook, reach: Footprint) -> Refusal | None:
         return refuse("last_sheet", "A room keeps at least one sheet")
     if len(reach.layout.sheets) > limits.SHEETS_MAX:
         return refuse("over_limit", f"A room holds at most {limits.SHEETS_MAX} sheets")
-    filled = book.filled - sum(touch.old.content is not None for touch in reach.touches)
     for layout, op in reach.stages:
-        if isinstance(op, ops.WriteCells):
-            filled += sum(write.content is not None for write in op.writes)
         if _passes_the_edge(book, layout, op):
             size = f"{limits.ROWS_MAX:,} rows and {limits.COLUMNS_MAX:,} columns"
             return refuse("over_limit", f"That would push cells off the sheet, which has {size}")
-    if filled > limits.FILLED_CELLS_MAX:
-        message = f"A room holds at most {limits.FILLED_CELLS_MAX:,} filled cells"
-        return refuse("over_limit", f"{message}; this would make {filled:,}")
-    return _too_much_text(book, reach) or _too_many_stored(book, reach) or _too_named(book, reach)
+    return (
+        _too_many_filled(book, reach)
+        or _too_much_text(book, reach)
+        or _too_many_stored(book, reach)
+        or _too_named(book, reach)
+    )
+
+
+def _too_many_filled(book: Workbook, reach: Footprint) -> Refusal | None:
+    if book.filled + len(reach.writes) <= limits.FILLED_CELLS_MAX:
+        return None
+    filled = book.filled - sum(touch.old.content is not None for touch in reach.touches)
+    filled += sum(write.content is not None for write in reach.writes)
+    if filled <= limits.FILLED_CELLS_MAX:
+        return None
+    message = f"A room holds at most {limits.FILLED_CELLS_MAX:,} filled cells"
+    return refuse("over_limit", f"{message}; this would make {filled:,}")
 
 
 def _too_much_text(book: Workbook, reach: Footprint) -> Refusal | None:
-    written = (w for _, op in reach.stages if isinstance(op, ops.WriteCells) for w in op.writes)
-    more = sum(chars_of(write.content) for write in written)
+    more = sum([chars_of(write.content) for write in reach.writes])
     if book.chars + more <= limits.ROOM_MAX_CHARS:
         return None
     more -= sum(chars_of(touch.old.content) for touch in reach.touches)
@@ -44,13 +54,12 @@ def _too_much_text(book: Workbook, reach: Footprint) -> Refusal | None:
 
 
 def _too_many_stored(book: Workbook, reach: Footprint) -> Refusal | None:
-    new = set[CellId]()
-    if book.stored + sum(_most_stored(op) for _, op in reach.stages) > limits.STORED_CELLS_MAX:
-        for _, op in reach.stages:
-            if isinstance(op, ops.WriteCells):
-                new.update(CellId(op.sheet, write.row, write.column) for write in op.writes)
-            elif isinstance(op, StyleArea) and not book.is_layer(op):
-                new.update(book.styled_by(op))
+    styled = [op for _, op in reach.stages if isinstance(op, StyleArea)]
+    most = len(reach.writes) + len(styled) * STYLED_SINGLY_CELLS
+    if book.stored + most <= limits.STORED_CELLS_MAX:
+        return None
+    new = {where for where, _ in written(op for _, op in reach.stages)}
+    new.update(where for op in styled if not book.is_layer(op) for where in book.styled_by(op))
     more = sum(book.cells.get(where) is None for where in new)
     if not more or book.stored + more <= limits.STORED_CELLS_MAX:
         return None
@@ -58,13 +67,9 @@ def _too_many_stored(book: Workbook, reach: Footprint) -> Refusal | None:
     return refuse("over_limit", f"{message}; delete the rows or sheets that you do not need")
 
 
-def _most_stored(op: ops.Operation) -> int:
-    if isinstance(op, ops.WriteCells):
-        return len(op.writes)
-    return STYLED_SINGLY_CELLS if isinstance(op, StyleArea) else 0
-
-
 def _too_named(book: Workbook, reach: Footprint) -> Refusal | None:
+    if reach.only_writes:
+        return None
     named = {(o.scope, o.name.casefold()): o for _, o in reach.stages if isinstance(o, ops.SetName)}
     tables = sum(isinstance(op, ops.CreateTable) for _, op in reach.stages)
     if len(book.names) + len(book.tables) + len(named) + tables <= limits.NAMES_MAX:

@@ -77,7 +77,7 @@ def _changed(state: State, held: Charted | None) -> Refusal:
 
 def too_many_charts(state: State, reach: Footprint) -> Refusal | None:
     added = {op.id: op for _, op in reach.stages if isinstance(op, SetChart)}
-    if not any(op.chart and not op.base for op in added.values()):
+    if not added or not any(op.chart and not op.base for op in added.values()):
         return None
     sheets = {id_: held.sheet for id_, held in state.book.charts.items() if id_ not in added}
     sheets |= {id_: op.sheet for id_, op in added.items() if op.chart}

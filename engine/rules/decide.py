@@ -12,6 +12,7 @@ from engine.rules.comments import discuss
 from engine.rules.hosts import govern
 from engine.rules.internal import AnyCommand
 from engine.rules.jobs import Scope
+from engine.rules.planning import Planned
 from engine.rules.private import add_private, change_private
 from engine.rules.receipts import Applied, Proposed, Receipt, Refusal, Refused
 from engine.rules.replacing import replace_all
@@ -162,24 +163,7 @@ def _consider(moment: Moment, actor: Actor, command: AnyCommand, past: Past) -> 
 
 def _judge(turn: Turn, command: AnyCommand) -> Verdict:
     match command:
-        case (
-            cmd.Edit()
-            | cmd.ChangeLines()
-            | cmd.AddSheet()
-            | cmd.RenameSheet()
-            | cmd.DeleteSheet()
-            | cmd.DefineName()
-            | cmd.Move()
-            | cmd.Sort()
-            | cmd.EditNotebook()
-            | internal.EditRange()
-            | internal.WriteMemo()
-            | internal.Import()
-        ):
-            return edits.change_workbook(turn, command)
-        case _ if isinstance(command, cmd.Looks):
-            return edits.change_workbook(turn, command)
-        case _ if isinstance(command, cmd.Charting):
+        case _ if isinstance(command, Planned):
             return edits.change_workbook(turn, command)
         case _ if isinstance(command, cmd.Discussing):
             return discuss(turn, command)
@@ -245,15 +229,16 @@ def _judge(turn: Turn, command: AnyCommand) -> Verdict:
 
 def _receipt(verdict: Verdict, op_id: str, version: int) -> Receipt:
     match verdict:
-        case Accepted(_, run, spared):
-            return Applied(op_id=op_id, version=version, run=run, **spared._asdict())
-        case Held(_, id_, blocked_by, spared):
+        case Accepted(_, run, (skipped, notes)):
+            return Applied(op_id=op_id, version=version, run=run, skipped=skipped, notes=notes)
+        case Held(_, id_, blocked_by, (skipped, notes)):
             return Proposed(
                 op_id=op_id,
                 version=version,
                 proposal=id_,
                 blocked_by=blocked_by,
-                **spared._asdict(),
+                skipped=skipped,
+                notes=notes,
             )
         case Denied():
             return _receipt(verdict.refusal, op_id, version)

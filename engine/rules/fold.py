@@ -198,11 +198,12 @@ def joined_plans(first: ev.Plan, second: ev.Plan) -> ev.Plan:
 
 def _edit(state: State, entry: ev.Entry) -> None:
     stamp, operations = stamp_of(state, entry), operations_of(entry.event)
-    inputs = entry.event.plan.inputs if isinstance(entry.event, ev.EditApplied) else ()
+    plan = entry.event.plan if isinstance(entry.event, ev.EditApplied) else None
+    inputs = tuple([each.area for each in plan.inputs]) if plan else ()
     for operation in operations:
-        state.book.apply(operation, stamp, tuple(each.area for each in inputs))
-    if isinstance(entry.event, ev.EditApplied):
-        state.shuffles = recorded(state.shuffles, state.book.layout, entry.event.plan, stamp)
+        state.book.apply(operation, stamp, inputs)
+    if plan:
+        state.shuffles = recorded(state.shuffles, state.book.layout, plan, stamp)
     _reserve_ids(state, operations)
     state.edited_version, state.edited_at = entry.version, entry.at
 

@@ -13,6 +13,8 @@ from engine.sheet.layout import CellId, Layout
 from engine.sheet.stamps import Stamp
 from engine.sheet.workbook import Cell, reshaped
 
+_REVIVALS = {ops.ReviveLines, ops.ReviveSheet}
+
 
 class Touch(NamedTuple):
     """An existing cell that the plan would overwrite, or delete with its line or sheet."""
@@ -30,10 +32,16 @@ class Footprint(NamedTuple):
     """Each operation, with the layout that the ones before it leave."""
     layout: Layout
     """The layout after them all."""
+    writes: list[ops.Write]
+    only_writes: bool
+    """It does nothing else to the workbook, so most checks have nothing to look at."""
 
 
 def footprint(state: State, plan: Plan) -> Footprint:
-    return Footprint(list(_touches(state, plan)), *staged(state, plan))
+    writing = [op for op in plan.operations if isinstance(op, ops.WriteCells)]
+    writes = [write for op in writing for write in op.writes]
+    only_writes = len(writing) == len(plan.operations)
+    return Footprint(_touches(state, plan), *staged(state, plan), writes, only_writes)
 
 
 def staged(state: State, plan: Plan) -> tuple[list[tuple[Layout, ops.Operation]], Layout]:
@@ -46,10 +54,10 @@ def staged(state: State, plan: Plan) -> tuple[list[tuple[Layout, ops.Operation]]
     return stages, layout
 
 
-def _touches(state: State, plan: Plan) -> Iterator[Touch]:
-    book = state.book
+def _touches(state: State, plan: Plan) -> list[Touch]:
+    book, touches = state.book, []
     # A cell that comes back with its line replaces nothing: its base only links its history.
-    revives = any(isinstance(op, ops.ReviveLines | ops.ReviveSheet) for op in plan.operations)
+    revives = not _REVIVALS.isdisjoint(map(type, plan.operations))
     for op in plan.operations:
         if isinstance(op, ops.WriteCells):
             sheet_exists = op.sheet in book.layout.sheets
@@ -57,11 +65,12 @@ def _touches(state: State, plan: Plan) -> Iterator[Touch]:
                 if sheet_exists or base:
                     where = CellId(op.sheet, row, column)
                     if not revives or book.layout.position(where):
-                        yield Touch(where, book.cell(where), content, base)
+                        touches.append(Touch(where, book.cell(where), content, base))
         elif isinstance(op, ops.DeleteLines | ops.DropSheet):
             for where, cell in book.removed_by(op):
                 seen = op.sight.sees(cell.stamp)
-                yield Touch(where, cell, None, cell.stamp.version if seen else None)
+                touches.append(Touch(where, cell, None, cell.stamp.version if seen else None))
+    return touches
 
 
 def obstacle(

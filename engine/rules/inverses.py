@@ -6,6 +6,7 @@ survive an undo, it needs one in `standing` too.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import starmap
 
 from engine.rules import events as ev
 from engine.rules.blocks import BlockWrite
@@ -28,20 +29,21 @@ def with_replaced(state: State, entry: ev.Entry) -> ev.Entry:
     """The entry as it is logged: an edit keeps what it replaces in `state`."""
     if not isinstance(edit := entry.event, ev.EditApplied):
         return entry
-    book = state.book
-    inverses = tuple(
+    book, plan = state.book, edit.plan
+    inverses = [
         Inverse(index, back)
-        for index, op in enumerate(edit.plan.operations)
-        if isinstance(op, ops.CreateSheet | ops.ReviveSheet) or has_its_sheet(book.layout, op)
+        for index, op in enumerate(plan.operations)
+        if has_its_sheet(book.layout, op) or isinstance(op, ops.CreateSheet | ops.ReviveSheet)
         for back in inverse(book, op)
-    )
-    blocks = tuple(
+    ]
+    blocks = [
         BlockWrite(write.id, write.base, old.block)
-        for write in edit.plan.blocks
+        for write in plan.blocks
         if (old := state.notebook.get(write.id))
-    )
-    replaced = Replaced(inverses, blocks) if inverses or blocks else None
-    return entry._replace(event=replace(edit, replaced=replaced))
+    ]
+    if not (inverses or blocks):
+        return entry
+    return ev.Entry(*entry[:-1], replace(edit, replaced=Replaced(tuple(inverses), tuple(blocks))))
 
 
 def has_its_sheet(layout: Layout, op: ops.Operation) -> bool:
@@ -56,7 +58,7 @@ def inverse(book: Workbook, op: ops.Operation) -> Iterator[ops.Operation]:
     """
     match op:
         case ops.WriteCells():
-            places = (CellId(op.sheet, write.row, write.column) for write in op.writes)
+            places = [CellId(op.sheet, write.row, write.column) for write in op.writes]
             yield from contents(op.sheet, [(where, book.cell(where)) for where in places])
         case ops.FormatCells():
             formats = tuple(
@@ -112,18 +114,17 @@ def standing(book: Workbook, op: ops.Operation, back: ops.Operation) -> ops.Oper
             return back
 
 
-def contents(sheet: int, cells: Iterable[tuple[CellId, Cell]]) -> Iterator[ops.Operation]:
+def contents(sheet: int, cells: Iterable[tuple[CellId, Cell]]) -> list[ops.Operation]:
     """Writes those of the cells that were ever written, each on the version that it had."""
     written = [(where, cell) for where, cell in cells if cell.stamp.version]
-    if written:
-        yield ops.WriteCells(sheet, tuple(restoring(*each) for each in written))
-        yield from flags_of(sheet, written)
+    writes = tuple(starmap(restoring, written))
+    return [ops.WriteCells(sheet, writes), *flags_of(sheet, written)] if writes else []
 
 
-def flags_of(sheet: int, cells: Sequence[tuple[CellId, Cell]]) -> Iterator[ops.Operation]:
+def flags_of(sheet: int, cells: Sequence[tuple[CellId, Cell]]) -> list[ops.Operation]:
     """What a write clears, and so what must follow the write that restores these cells."""
-    if saved := tuple((at.row, at.column, c.saved) for at, c in cells if c.saved is not None):
-        yield ops.FlagDiffering(sheet, saved)
+    saved = [(at.row, at.column, cell.saved) for at, cell in cells if cell.saved is not None]
+    return [ops.FlagDiffering(sheet, tuple(saved))] if saved else []
 
 
 def _looks_of(

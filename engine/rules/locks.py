@@ -14,6 +14,8 @@ from engine.sheet.layout import Area, CellId, Layout
 
 
 def locked(moment: Moment, plan: ev.Plan, reach: Footprint, approver: int | None) -> Refusal | None:
+    if not moment.state.locks:
+        return None
     state, own = moment.state, ((plan.author, plan.run), (approver, None))
     theirs = [lock for lock in state.live_locks(moment.now) if (lock.holder, lock.run) not in own]
     for layout, op in reach.stages if theirs else ():

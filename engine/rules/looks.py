@@ -121,16 +121,9 @@ def bands(sheet: Sheet, dimension: Dimension, lines: tuple[Lines, ...]) -> Itera
 def misarranged(state: State, reach: Footprint) -> Refusal | None:
     """Whether the plan would leave a filled cell under a merge, or nothing in view, or too much."""
     book, layout = state.book, reach.layout
-    after = Workbook(layout, arrangements=book.arrangements)
-    for _, op in reach.stages:
-        if isinstance(op, looks.StyleArea | looks.Arranging):
-            after.arrange(op)
-    if all(after.arrangement(sheet).hidden for sheet in layout.sheets):
-        return refuse("last_sheet", "A room keeps at least one sheet in view")
-    is_changed = after.arrangements is not book.arrangements
-    if is_changed and after.arranged_rows() > max(limits.ARRANGED_ROWS_MAX, book.arranged_rows()):
-        rows = f"{limits.ARRANGED_ROWS_MAX:,} rows that are hidden or have their own height"
-        return refuse("over_limit", f"A room holds at most {rows}")
+    after = book if reach.only_writes else _rearranged(book, reach)
+    if isinstance(after, Refusal):
+        return after
     for id_, now in after.arrangements.items():
         was = book.arrangement(id_)
         if len(now.backdrop.layers) > limits.FORMATTED_RANGES_MAX:
@@ -147,6 +140,20 @@ def misarranged(state: State, reach: Footprint) -> Refusal | None:
             if refusal := _covered(state, reach, id_, now.merges, made):
                 return refusal
     return None
+
+
+def _rearranged(book: Workbook, reach: Footprint) -> Workbook | Refusal:
+    after = Workbook(reach.layout, arrangements=book.arrangements)
+    for _, op in reach.stages:
+        if isinstance(op, looks.StyleArea | looks.Arranging):
+            after.arrange(op)
+    if all(after.arrangement(sheet).hidden for sheet in reach.layout.sheets):
+        return refuse("last_sheet", "A room keeps at least one sheet in view")
+    is_changed = after.arrangements is not book.arrangements
+    if is_changed and after.arranged_rows() > max(limits.ARRANGED_ROWS_MAX, book.arranged_rows()):
+        rows = f"{limits.ARRANGED_ROWS_MAX:,} rows that are hidden or have their own height"
+        return refuse("over_limit", f"A room holds at most {rows}")
+    return after
 
 
 def _widened(before: Layout, after: Layout, merges: tuple[Area, ...]) -> Iterator[Area]:

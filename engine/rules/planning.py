@@ -1,6 +1,5 @@
 """Reads a workbook command in the layout that its writer saw, and turns it into operations."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from engine import limits
@@ -64,7 +63,7 @@ def make_plan(turn: Turn, command: Planned, extends: Plan | None) -> Plan | Refu
     author, run = turn.actor.participant, turn.actor.run
     asked_by = turn.state.runs[run].asked_by if run else None
     shuffles = turn.state.shuffles
-    saw_more = unseen(shuffles, turn.sight) != unseen(shuffles, Sight(command.as_of))
+    saw_more = shuffles and unseen(shuffles, turn.sight) != unseen(shuffles, Sight(command.as_of))
     return Plan(
         author,
         command.as_of,
@@ -148,36 +147,35 @@ def _edit(
     if sum(map(formula_chars, command.changes)) > limits.EDIT_MAX_FORMULA_CHARS:
         most = f"{limits.EDIT_MAX_FORMULA_CHARS:,} characters of formulas"
         return refuse("over_limit", f"One edit holds at most {most}; do it in parts")
-    writes: dict[int, dict[CellId, ops.Write]] = defaultdict(dict)
-    formats: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
-    styles: dict[int, list[tuple[int, int, CellStyle | None]]] = defaultdict(list)
-    locale = turn.state.locale_at(command.as_of)
+    writes: dict[int, dict[CellId, ops.Write]] = {}
+    formats: dict[int, list[tuple[int, int, str]]] = {}
+    styles: dict[int, list[tuple[int, int, CellStyle | None]]] = {}
+    book, locale = turn.state.book, turn.state.locale_at(command.as_of)
     for change in command.changes:
         name, row, column = parse_cell(change.cell)
         sheet = find_sheet(layout, name)
         if isinstance(sheet, Refusal):
             return sheet
-        where = sheet.cell_at(row, column)
-        if where in writes[sheet.id]:
+        where, written = sheet.cell_at(row, column), writes.setdefault(sheet.id, {})
+        if where in written:
             return refuse("cell_repeated", f"{change.cell} is changed twice in this edit")
-        cell = turn.state.book.cell(where)
-        content, implied_format = read_change(change, turn.state.book, layout, where, locale)
+        cell = book.cell(where)
+        content, implied_format = read_change(change, book, layout, where, locale)
         if isinstance(content, Refusal):
             return refuse(content.reason, f"{change.cell}: {content.message}")
         # Nobody conflicts with themselves: `after` vouches for the writer's own unanswered edits.
         base = cell.stamp.version if turn.sight.wrote(cell.stamp) else change.base_version
         if isinstance(command, EditRange):  # A newer cell keeps the quoted version, and conflicts.
             base = min(base, command.as_of, cell.stamp.version)
-        writes[sheet.id][where] = ops.Write(where.row, where.column, base, content)
+        written[where] = ops.Write(where.row, where.column, base, content)
         if change.style and change.style != (cell.style or PLAIN):
-            styles[sheet.id].append((where.row, where.column, change.style))
+            styles.setdefault(sheet.id, []).append((where.row, where.column, change.style))
         if code := change.format or implied_format:
-            formats[sheet.id].append((where.row, where.column, code))
-    return [
-        *(ops.WriteCells(sheet, tuple(each.values())) for sheet, each in writes.items()),
-        *(ops.FormatCells(sheet, tuple(each)) for sheet, each in formats.items()),
-        *(StyleCells(sheet, tuple(each)) for sheet, each in styles.items()),
-    ]
+            formats.setdefault(sheet.id, []).append((where.row, where.column, code))
+    operations: list[ops.Operation] = []
+    operations += [ops.WriteCells(sheet, tuple(each.values())) for sheet, each in writes.items()]
+    operations += [ops.FormatCells(sheet, tuple(each)) for sheet, each in formats.items()]
+    return operations + [StyleCells(sheet, tuple(each)) for sheet, each in styles.items()]
 
 
 def _define_name(

@@ -24,7 +24,11 @@ from engine.sheet.workbook import Name, reshaped
 def stale(moment: Moment, plan: Plan, reach: Footprint) -> Refusal | None:
     state = moment.state
     for layout, op in reach.stages:
-        if refusal := _deleted(layout, op, plan) or _renamed(state, layout, op):
+        if isinstance(op, ops.WriteCells) and op.sheet in layout.sheets:
+            refusal = _cells_deleted(layout, op, plan)
+        else:
+            refusal = _deleted(layout, op) or _renamed(state, layout, op)
+        if refusal:
             return refusal
     moved = [
         (touch.where, touch.base)
@@ -52,7 +56,7 @@ def misshapen(state: State, plan: Plan) -> Refusal | None:
     stages, _ = staged(state, plan)
     for layout, op in stages:
         reshapes = reshaped(layout, op, UNWRITTEN) is not layout
-        if reshapes and (refusal := _deleted(layout, op, plan) or _renamed(state, layout, op)):
+        if reshapes and (refusal := _deleted(layout, op) or _renamed(state, layout, op)):
             return refusal
     return None
 
@@ -72,7 +76,7 @@ def _displaced(
 
 def _misdirected(state: State, plan: Plan, reach: Footprint) -> Refusal | None:
     """Whether the plan refers to cells, or hides lines, whose content has since gone elsewhere."""
-    shuffles = unseen(state.shuffles, plan.sight or Sight(plan.as_of))
+    shuffles = state.shuffles and unseen(state.shuffles, plan.sight or Sight(plan.as_of))
     if not shuffles:
         return None
     if not plan.reversal and any(
@@ -110,7 +114,7 @@ def _what_happened(cell: Obstacle) -> str:
     return f"{cell.author.name} changed {cell.cell} to {cell.formula or show(cell.value)}"
 
 
-def _deleted(layout: Layout, op: ops.Operation, plan: Plan) -> Refusal | None:
+def _deleted(layout: Layout, op: ops.Operation) -> Refusal | None:
     if isinstance(op, ops.CreateSheet | ops.SetName | ops.CreateTable):
         return None
     sheet = layout.including_deleted(op.sheet)
@@ -129,12 +133,15 @@ def _deleted(layout: Layout, op: ops.Operation, plan: Plan) -> Refusal | None:
             return refuse("cell_deleted", f"{which} {op.dimension} have already been deleted")
     if isinstance(op, StyleArea) and not layout.box(op.area):
         return refuse("cell_deleted", "Those cells have been deleted with their rows or columns")
-    if isinstance(op, ops.WriteCells) and layout.version > plan.as_of:
-        for write in op.writes:
-            where = CellId(op.sheet, write.row, write.column)
-            if not layout.position(where):
-                was = layout.seen_by(Sight(plan.as_of)).address(where)
-                return refuse("cell_deleted", f"{was} has been deleted with its row or column")
+    return None
+
+
+def _cells_deleted(layout: Layout, op: ops.WriteCells, plan: Plan) -> Refusal | None:
+    for write in op.writes if layout.version > plan.as_of else ():
+        where = CellId(op.sheet, write.row, write.column)
+        if not layout.position(where):
+            was = layout.seen_by(Sight(plan.as_of)).address(where)
+            return refuse("cell_deleted", f"{was} has been deleted with its row or column")
     return None
 
 

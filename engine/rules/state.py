@@ -1,6 +1,7 @@
 """A room at one version."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from engine.evidence.source import Document
@@ -197,7 +198,10 @@ class State:
 
     def locale_at(self, version: int) -> Locale:
         """Text is read in the locale that its writer saw, however late it arrives."""
-        return next((locale_of(tag) for at, tag in self.locales[::-1] if at <= version), EN_US)
+        for at, tag in reversed(self.locales):
+            if at <= version:
+                return locale_of(tag)
+        return EN_US
 
     def fork(self) -> "State":
         return replace(self, book=self.book.fork(), ties=self.ties.fork())
@@ -209,9 +213,13 @@ class State:
         return self.participant(participant).role != "agent"
 
     def author(self, participant: int) -> Author:
-        _, name, role = self.participant(participant)
-        return Author(name=name, kind="agent" if role == "agent" else "human")
+        return _author(self.participant(participant))
 
     def live_locks(self, now: float) -> list[Lock]:
         locks = self.locks.values()
         return [lock for lock in locks if now < lock.expires_at and self.book.layout.box(lock.area)]
+
+
+@lru_cache(maxsize=4_096)
+def _author(participant: Participant) -> Author:
+    return Author(name=participant.name, kind="agent" if participant.role == "agent" else "human")

@@ -1,7 +1,6 @@
 """What each family of rules is given, and what it answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from engine.evidence.text import Evidence
@@ -47,8 +46,7 @@ class Recalled(NamedTuple):
     """For a sort: a version since it was sent, and the results of exactly that version."""
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(NamedTuple):
     moment: Moment
     actor: Actor
     sight: Sight
@@ -56,7 +54,7 @@ class Turn:
     """The proposal that the command's `after` became."""
     evidence: tuple[Evidence, ...]
     """The command's quotes, as found in their documents."""
-    recalled: Recalled = field(default_factory=Recalled)
+    recalled: Recalled = Recalled()
 
     @property
     def state(self) -> State:

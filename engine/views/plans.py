@@ -1,6 +1,7 @@
 """What a plan does, in words and addresses."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from engine.rules.events import Plan
@@ -34,9 +35,7 @@ def _describe(before: Layout, after: Layout, op: ops.Operation) -> Iterator[shap
             summary = f"{how.capitalize()} cells in {sheet}"
             yield shapes.Operation(type="move_cells", summary=summary, sheet=sheet, count=count)
         case ops.WriteCells():
-            sheet, count = before.including_deleted(op.sheet).name, len(op.writes)
-            summary = f"Write {count:,} cell{'s' * (count != 1)} in {sheet}"
-            yield shapes.Operation(type="write_cells", summary=summary, sheet=sheet, count=count)
+            yield _writing(before.including_deleted(op.sheet).name, len(op.writes))
         case ops.InsertLines():
             yield from _lines("insert", after, op)
         case ops.DeleteLines():
@@ -72,6 +71,12 @@ def _describe(before: Layout, after: Layout, op: ops.Operation) -> Iterator[shap
             pass  # Number formats and flags only accompany the operations above.
 
 
+@lru_cache(maxsize=256)
+def _writing(sheet: str, count: int) -> shapes.Operation:
+    summary = f"Write {count:,} cell{'s' * (count != 1)} in {sheet}"
+    return shapes.Operation(type="write_cells", summary=summary, sheet=sheet, count=count)
+
+
 def _lines(
     verb: Literal["insert", "delete"],
     layout: Layout,
@@ -103,7 +108,7 @@ def reversal(state: State, plan: Plan) -> shapes.Reversal | None:
 
 
 def size(operations: Sequence[ops.Operation]) -> int:
-    return sum(len(op.writes) for op in operations if isinstance(op, ops.WriteCells))
+    return sum([len(op.writes) for op in operations if isinstance(op, ops.WriteCells)])
 
 
 def changes(layout: Layout, operations: Sequence[ops.Operation]) -> Iterator[shapes.Change]:

@@ -34,12 +34,13 @@ def _locale(tag: str) -> str:
 
 
 def _plain(value: object) -> object:
-    if not isinstance(value, bool | int | float | str | None):
+    if isinstance(value, (int, float)):
+        if not abs(value) < 1e308:
+            raise ValueError("a number must be finite")
+        if float(value) != value and len(str(value).strip("-0")) > 17:
+            raise ValueError(f"{value} has more digits than a number keeps; send it as text")
+    elif not (value is None or isinstance(value, str)):
         raise ValueError("a value is a number, text, a boolean or null")
-    if isinstance(value, int | float) and not abs(value) < 1e308:
-        raise ValueError("a number must be finite")
-    if isinstance(value, int) and float(value) != value and len(str(value).strip("-0")) > 17:
-        raise ValueError(f"{value} has more digits than a number keeps; send it as text")
     return value
 
 

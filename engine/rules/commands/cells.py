@@ -12,6 +12,8 @@ from engine import limits
 from engine.rules.commands.base import CellAddress, Plain, Strict, Version, WorkbookCommand
 from engine.sheet.style import CellStyle
 
+_KINDS = {"value", "formula", "typed"}
+
 
 class _Change(Strict):
     cell: CellAddress
@@ -40,8 +42,8 @@ class TypedChange(_Change):
 
 def _kind_of_change(change: Any) -> str | None:
     fields = change if isinstance(change, dict) else getattr(change, "__dict__", {})
-    kinds = [kind for kind in ("value", "formula", "typed") if kind in fields]
-    return kinds[0] if len(kinds) == 1 else None
+    kinds = fields.keys() & _KINDS
+    return kinds.pop() if len(kinds) == 1 else None
 
 
 Change: TypeAlias = Annotated[

@@ -26,7 +26,7 @@ from engine.sheet.stamps import Sight
 
 def undo(turn: Turn, command: cmd.Undo) -> Verdict:
     state, entries = turn.state, turn.recalled.edits
-    turn = replace(turn, sight=Sight(state.version))
+    turn = turn._replace(sight=Sight(state.version))
     undoing = Undoing(turn)
     for entry in reversed(entries):
         if refusal := _take_back(undoing, entry):
