@@ -3,30 +3,26 @@
 import asyncio
 import logging
 import time
-from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from engine import answers, metrics, snapshots
 from engine.calc.calculation import Calculation
 from engine.calc.pool import Calculators
+from engine.deciding import Fetched, decide_batch
 from engine.library import Library
 from engine.limits import TURN_MAX_MS, TURN_MS
 from engine.log import BrokenChain, Log, head_of, history_of
 from engine.op_ids import new_op_id
 from engine.recall import recall
 from engine.rules.commands import GoingBack, Quoting, Sort
-from engine.rules.decide import Answered, Past, decide
-from engine.rules.effort import may_take_long
-from engine.rules.events import Entry, RunContinued, RunEnded, RunRequested
+from engine.rules.decide import Past
+from engine.rules.events import Entry, RunContinued, RunRequested
 from engine.rules.fold import apply, operations_of, stamp_of
 from engine.rules.internal import AnyCommand, FailFormulas
-from engine.rules.inverses import with_replaced
-from engine.rules.receipts import Receipt, Refusal, Refused
+from engine.rules.receipts import Receipt, Refusal
 from engine.rules.state import SERVER, State
 from engine.rules.turn import Actor, Moment, Recalled
 from engine.sheet.layout import CellId
@@ -36,19 +32,17 @@ from engine.store.interface import (
     Outcome,
     RoomDeleted,
     Store,
-    StoredReceipt,
     StoreUnavailable,
 )
 from engine.tasks import stop
+from engine.waiting import Queued, Waiting
 
-_BATCH_MAX_COMMANDS = 500
-_BATCH_MAX_S = 0.1
 _POLL_S = 2
 _RETRY_S = 0.25
 _HEADS_KEPT = 512
 _SNAPSHOT_MIN_WEIGHT = 10_000
-_DECIDERS = ThreadPoolExecutor(thread_name_prefix="decider")
-"""Apart from the loop's own threads, so that no write waits for reads and uploads."""
+_NOTHING_PAST = Past()
+_STARTS_A_RUN = RunRequested | RunContinued
 logger = logging.getLogger(__name__)
 
 
@@ -76,17 +70,6 @@ class Follower:
         """`can_save` has changed."""
 
 
-class _Queued(NamedTuple):
-    actor: Actor
-    command: AnyCommand
-    key: bytes
-    receipt: asyncio.Future[Receipt]
-    cuts: int
-    """How often the log had been cut. After another cut, the actor's id may be someone else's."""
-    recalled: asyncio.Task[Recalled | Refusal] | None
-    """What it needs of the past, which is fetched while the room serves others."""
-
-
 class OpenRoom:
     """`state` holds only what is durable, and is replaced, never changed: a reader may keep it."""
 
@@ -97,13 +80,12 @@ class OpenRoom:
         self.library = Library(services.store, room)
         self.followers: list[Follower] = []
         self.can_save, self.deleted = True, False
-        self._queue: list[_Queued] = []
+        self._waiting = Waiting()
         self._readers: list[asyncio.Future[None]] = []
         self._failed: list[tuple[CellId, int]] = []
         self._work = asyncio.Event()
         self._behind = self._repeats = False
-        self._cuts = self._suspects = 0
-        self._slow: int | None = None
+        self._cuts = 0
         self._saving: asyncio.Task[None] | None = None
         self._begin(state, head, unsaved)
         self._task = asyncio.create_task(self._serve())
@@ -119,7 +101,7 @@ class OpenRoom:
 
     @property
     def busy(self) -> bool:
-        return bool(self._queue)
+        return bool(self._waiting.commands)
 
     def moment(self) -> Moment:
         return Moment(self.state, self.services.clock(), self.calculation.results)
@@ -132,12 +114,12 @@ class OpenRoom:
         if isinstance(command, GoingBack):
             recalled = asyncio.create_task(self._recall(command))
         elif isinstance(command, Sort):
-            earlier = [queued.receipt for queued in self._queue if queued.actor == actor]
+            earlier = [each.receipt for each in self._waiting.commands if each.actor == actor]
             recalled = asyncio.create_task(self._calculated(earlier))
         if recalled:
             recalled.add_done_callback(lambda _: self._work.set())
             receipt.add_done_callback(recalled.cancel)
-        self._queue.append(_Queued(actor, command, key, receipt, self._cuts, recalled))
+        self._waiting.commands.append(Queued(actor, command, key, receipt, self._cuts, recalled))
         self._work.set()
         return receipt
 
@@ -166,7 +148,7 @@ class OpenRoom:
     async def close(self) -> None:
         for reader in self._readers:
             reader.cancel()
-        for queued in self._queue:
+        for queued in self._waiting.commands:
             queued.receipt.cancel()
         await stop(task for task in (self._task, self._saving) if task)
         await self.calculation.close()
@@ -180,8 +162,8 @@ class OpenRoom:
             try:
                 if self._behind:
                     await self._catch_up()
-                if self._queue:
-                    await self._commit()
+                if batch := self._waiting.next_batch():
+                    await self._commit(batch)
                 self._set_can_save(True)
             except RoomDeleted as error:
                 self._end(error)
@@ -196,63 +178,38 @@ class OpenRoom:
 
     def _end(self, error: RoomDeleted) -> None:
         self.can_save, self.deleted = False, True
-        self._settle(self._queue, [error] * len(self._queue))
+        self._settle(self._waiting.commands, [error] * len(self._waiting.commands))
         self._tell(lambda follower: follower.reloaded())
 
-    async def _commit(self) -> None:
-        self._queue = [queued for queued in self._queue if not queued.receipt.done()]
-        if self._slow is not None:  # Whoever used up the last batch's time goes after the others.
-            self._queue.sort(key=lambda queued: queued.actor.participant == self._slow)
-        batch = list(islice(self._ready(), 1 if self._suspects else _BATCH_MAX_COMMANDS))
-        if not batch:
-            return
-        clock = asyncio.get_running_loop().time
+    async def _commit(self, batch: list[Queued]) -> None:
+        clock, store = asyncio.get_running_loop().time, self.services.store
         started = clock()
         try:
-            known, pasts = await self._fetch_past(batch)
-            moment = self.moment()._replace(state=self.state.fork())
-            work = partial(self._decide, moment, batch, known, pasts)
-            if any(may_take_long(self.state, queued.command) for queued in batch):
-                decided = await asyncio.get_running_loop().run_in_executor(_DECIDERS, work)
-            else:
-                decided = work()
-            staged, (entries, receipts, stored) = moment.state, decided
-            self._slow = (
-                batch[len(receipts) - 1].actor.participant if batch[len(receipts) :] else None
-            )
-            del batch[len(receipts) :]
+            fetched = await self._fetch_past(batch)
+            decided = await decide_batch(self.moment(), batch, fetched, self.services.clock)
+            batch, entries = self._waiting.cut_short(batch, len(decided.receipts)), decided.entries
             sealed = await self.log.seal(self.head, entries) if entries else None
         except StoreUnavailable:
             raise
         except Exception as error:  # A fault of ours must not wedge the room behind one command.
             self._set_aside(batch, error)
             return
-        if any(isinstance(entry.event, RunRequested | RunContinued) for entry in entries):
+        if any(isinstance(entry.event, _STARTS_A_RUN) for entry in entries):
             # Listed first, so that no crash leaves a run that no worker knows of.
-            await self.services.store.list_unfinished(self.id, staged.version)
+            await store.list_unfinished(self.id, decided.state.version)
         # A large batch that loses a race needs a turn long enough to be decided again.
         turn_ms = min(max(TURN_MS, round(3_000 * (clock() - started))), TURN_MAX_MS)
-        outcome = await self.services.store.append(self.id, self.head, sealed, stored, turn_ms)
-        self._repeats = outcome is Outcome.DUPLICATE or (
-            self._repeats and outcome is Outcome.BEHIND
-        )
+        outcome = await store.append(self.id, self.head, sealed, decided.stored, turn_ms)
+        if outcome is not Outcome.BEHIND:
+            self._repeats = outcome is Outcome.DUPLICATE
         if outcome is not Outcome.APPENDED:
             self.nudge()
             return
         if sealed:
-            self._advance(staged, sealed.head, entries)
-        self._settle(batch, receipts)
+            self._advance(decided.state, sealed.head, entries)
+        self._settle(batch, decided.receipts)
         metrics.COMMIT_SECONDS.observe(clock() - started)
-        _count(receipts, entries)
-
-    def _ready(self) -> Iterator[_Queued]:
-        """A command that waits for the past holds up only its own sender's later ones."""
-        waiting = set[int]()
-        for queued in self._queue:
-            if queued.recalled and not queued.recalled.done():
-                waiting.add(queued.actor.participant)
-            if queued.actor.participant not in waiting:
-                yield queued
+        decided.add_to_metrics()
 
     async def _recall(self, command: GoingBack) -> Recalled | Refusal:
         while True:
@@ -270,66 +227,37 @@ class OpenRoom:
             await self.sync()
         return Recalled(calculated=(self.state.version, await self.calculation.settled()))
 
-    def _set_aside(self, batch: list[_Queued], error: Exception) -> None:
-        """Try the batch's commands one by one, so that only the one at fault fails."""
+    def _set_aside(self, batch: list[Queued], error: Exception) -> None:
         if len(batch) > 1:
-            self._suspects = len(batch)
+            self._waiting.suspect(batch)
             self._work.set()
         else:
             logger.error("Room %s could not decide a command", self.id, exc_info=error)
-            self._settle(batch, [error] * len(batch))
+            self._settle(batch, [error])
             metrics.COMMANDS.labels("server_error").inc()
 
-    async def _fetch_past(self, batch: list[_Queued]) -> tuple[dict[bytes, Answered], list[Past]]:
+    async def _fetch_past(self, batch: list[Queued]) -> Fetched:
         """Repeats are rare, so their receipts are fetched only once an append has met one."""
-        op_ids = {queued.key: queued.command.op_id for queued in batch if self._repeats}
+        op_ids = {queued.key: queued.command.op_id for queued in batch} if self._repeats else {}
         pasts = []
-        for actor, command, _, _, cuts, fetched in batch:
+        for actor, command, _, _, cuts, recalled in batch:
             if command.after:
                 op_ids[answers.key_of(actor.participant, command.after)] = command.after
-            quotes = command.quotes if isinstance(command, Quoting) else ()
-            holds = cuts == self._cuts and (
-                command.history is None or await self.find_head(command.history) is not None
-            )
-            evidence = await self.library.evidence(self.state, quotes) if quotes else ()
-            recalled = fetched.result() if fetched and holds else Recalled()
-            pasts.append(Past(history_holds=holds, evidence=evidence, recalled=recalled))
+            past, history = _NOTHING_PAST, command.history
+            if cuts != self._cuts or (history and not await self.find_head(history)):
+                past = Past(history_holds=False)
+            elif recalled:
+                past = Past(recalled=recalled.result())
+            if isinstance(command, Quoting) and (quotes := command.quotes):
+                past = past._replace(evidence=await self.library.evidence(self.state, quotes))
+            pasts.append(past)
         found = await self.services.store.receipts(self.id, list(op_ids)) if op_ids else {}
-        return {key: answers.unpack(op_ids[key], body) for key, body in found.items()}, pasts
+        answered = {key: answers.unpack(op_ids[key], body) for key, body in found.items()}
+        return Fetched(answered, pasts)
 
-    def _decide(
-        self, moment: Moment, batch: list[_Queued], known: dict[bytes, Answered], pasts: list[Past]
-    ) -> tuple[list[Entry], list[Receipt | Exception], list[StoredReceipt]]:
-        """As many of the batch as there is time for, into the moment's state."""
-        entries: list[Entry] = []
-        receipts: list[Receipt | Exception] = []
-        stored = []
-        for (actor, command, key, *_), past in zip(batch, pasts, strict=True):
-            after = command.after and known.get(answers.key_of(actor.participant, command.after))
-            past = past._replace(same_op=known.get(key), after=after or None)
-            decision = decide(moment, actor, command, past)
-            for entry in decision.entries:
-                entries.append(with_replaced(moment.state, entry))
-                apply(moment.state, entry)
-            receipts.append(decision.receipt)
-            if decision.remember:
-                known[key] = decision.remember
-                logged_at = moment.state.version if decision.entries else 0
-                stored.append(answers.pack(key, decision.remember, logged_at))
-            if self.services.clock() > moment.now + _BATCH_MAX_S:
-                break
-        return entries, receipts, stored
-
-    def _settle(self, batch: list[_Queued], outcomes: list[Receipt | Exception]) -> None:
-        self._suspects = max(0, self._suspects - 1)
-        for queued, outcome in zip(batch, outcomes, strict=True):
-            with suppress(asyncio.InvalidStateError):  # Its sender has stopped waiting.
-                if isinstance(outcome, Exception):
-                    queued.receipt.set_exception(outcome)
-                else:
-                    queued.receipt.set_result(outcome)
-        self._queue = [queued for queued in self._queue if not queued.receipt.done()]
-        if self._queue:
+    def _settle(self, batch: list[Queued], outcomes: Sequence[Receipt | Exception]) -> None:
+        self._waiting.settle(batch, outcomes)
+        if self.busy:
             self._work.set()
 
     async def _catch_up(self) -> None:
@@ -425,15 +353,3 @@ class OpenRoom:
                 call(follower)
             except Exception:
                 logger.exception("A follower of room %s failed", self.id)
-
-
-def _count(receipts: list[Receipt | Exception], entries: list[Entry]) -> None:
-    answered = (each for each in receipts if not isinstance(each, Exception))
-    outcomes = Counter(
-        each.reason if isinstance(each, Refused) else each.status for each in answered
-    )
-    for outcome, count in outcomes.items():
-        metrics.COMMANDS.labels(outcome).inc(count)
-    for entry in entries:
-        if isinstance(entry.event, RunEnded):
-            metrics.RUNS_ENDED.labels(entry.event.status).inc()

@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 from websockets.asyncio.client import connect
 
-from engine import limits, open_room
+from engine import deciding, limits
 from engine.rules.decide import decide
 from engine.rules.turn import Actor
 from engine.store.interface import StoreUnavailable
@@ -239,7 +239,7 @@ async def test_a_fault_in_deciding_one_command_fails_no_other(table, monkeypatch
         assert command.op_id != "fault"
         return decide(moment, actor, command, past)
 
-    monkeypatch.setattr(open_room, "decide", faulty)
+    monkeypatch.setattr(deciding, "decide", faulty)
     read, write = await table.ana.read(), table.ana.write
     sends = write(read, A1=1), write(read, {"op_id": "fault"}, A2=2), write(read, A3=3)
     _, failed, _ = await asyncio.gather(*sends, return_exceptions=True)

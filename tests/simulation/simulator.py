@@ -31,7 +31,7 @@ DISASTERS = (
 _KNOBS = {
     "engine.open_room._SNAPSHOT_MIN_WEIGHT": (150, 300, 600),
     "engine.open_room._HEADS_KEPT": (2, 512),
-    "engine.open_room._BATCH_MAX_COMMANDS": (3, 500, 500),
+    "engine.waiting._BATCH_MAX_COMMANDS": (3, 500, 500),
     "engine.log._BATCHES_A_READ": (2, 200, 200),
     "engine.bulk._INLINE_MAX_CELLS": (8, 2_000),
     "engine.bulk._CHUNK_CELLS": (5, 5_000),
