@@ -1,7 +1,7 @@
 """A1 addresses: how people and programs name positions. Positions count from 1."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from engine.limits import COLUMNS_MAX, ROWS_MAX
@@ -43,6 +43,7 @@ class BadAddress(ValueError):
 
 
 _CORNER = re.compile(r"\$?([A-Za-z]{1,3})?\$?([0-9]{1,7})?")
+_CELL = re.compile(r"(.*)!\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 _PLAIN_NAME = re.compile(r"[^\W\d][\w.]*")
 _LIKE_A_CELL = re.compile(r"[a-z]{1,3}\d+|r\d*(c\d*)?|c\d*|true|false", re.IGNORECASE)
 
@@ -53,6 +54,7 @@ def column_name(column: int) -> str:
     return (column_name(before) if before else "") + chr(ord("A") + last)
 
 
+@lru_cache(maxsize=COLUMNS_MAX)
 def column_number(name: str) -> int:
     number = 0
     for letter in name.upper():
@@ -65,6 +67,7 @@ def is_plain_name(name: str) -> bool:
     return bool(_PLAIN_NAME.fullmatch(name)) and not _LIKE_A_CELL.fullmatch(name)
 
 
+@lru_cache(maxsize=1024)
 def quote_sheet(name: str) -> str:
     return name if is_plain_name(name) else "'" + name.replace("'", "''") + "'"
 
@@ -104,6 +107,10 @@ def parse_range(text: str) -> tuple[str, Box]:
 
 def parse_cell(text: str) -> tuple[str, int, int]:
     """Read `Model!B2` as a sheet name, a row and a column."""
+    if found := _CELL.fullmatch(text):  # Every edit comes this way, so the usual case goes first.
+        row, column = int(found[3]), column_number(found[2])
+        if 1 <= row <= ROWS_MAX and column <= COLUMNS_MAX:
+            return unquote_sheet(found[1]), row, column
     sheet, box = parse_range(text)
     if box.height != 1 or box.width != 1:
         raise BadAddress(f"{text!r} is not one cell with its sheet; write it like Sheet1!B2")

@@ -72,16 +72,25 @@ class Axis:
         span = self.spans[index]
         return index if span.first <= line < span.first + span.size else None
 
+    @cached_property
+    def _shifts(self) -> tuple[list[int], list[int | None]]:
+        """Ids in order; and before, between and after them, what turns an id into a position."""
+        edges: dict[int, int | None] = {}
+        for span, start in sorted(zip(self.spans, self._starts, strict=True)):
+            edges[span.first] = None if span.died else start - span.first
+            edges[span.first + span.size] = None
+        return list(edges), [None, *edges.values()]
+
     def id_at(self, position: int) -> int:
-        index = bisect_right(self._starts, position) - 1
-        return self.spans[index].first + position - self._starts[index]
+        starts = self._starts
+        index = bisect_right(starts, position) - 1
+        return self.spans[index].first + position - starts[index]
 
     def position(self, line: int) -> int | None:
         """None if the line is deleted, or was never inserted."""
-        index = self._index(line)
-        if index is None or self.spans[index].died:
-            return None
-        return self._starts[index] + line - self.spans[index].first
+        edges, shifts = self._shifts
+        shift = shifts[bisect_right(edges, line)]
+        return None if shift is None else line + shift
 
     def lines(self, first: int, last: int) -> list[Lines]:
         """The lines from position `first` to position `last`."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from engine.limits import COLUMNS_MAX, REFERENCE_CHARS, ROWS_MAX
@@ -63,7 +64,7 @@ class Formula:
 
     def text(self, layout: Layout, home: int | None) -> str:
         """As it reads on the sheet `home`. With no home, every reference names its sheet."""
-        return "".join(p if isinstance(p, str) else _spell(p, layout, home) for p in self.parts)
+        return "".join([p if isinstance(p, str) else _spell(p, layout, home) for p in self.parts])
 
 
 Content: TypeAlias = Formula | Value
@@ -120,15 +121,22 @@ def _spell(reference: Reference, layout: Layout, home: int | None) -> str:
     box = layout.box(area)
     if not box:
         return "#REF!"
-
-    def corner(row: int, row_bit: int, column: int, column_bit: int) -> str:
-        letters = "$" * bool(spelling & column_bit) + column_name(column)
-        digits = "$" * bool(spelling & row_bit) + str(row)
-        return digits if area.left is None else letters if area.top is None else letters + digits
-
-    text = corner(box.top, _TOP, box.left, _LEFT)
-    if spelling & _COLON:
-        text += ":" + corner(box.bottom, _BOTTOM, box.right, _RIGHT)
+    top, left, bottom, right = box
+    form = _form(spelling, area.top is not None or area.left is None, area.left is not None)
+    text = form.format(column_name(left), top, column_name(right), bottom)
     if spelling & _SHEET or area.sheet != home:
         text = f"{quote_sheet(layout.sheets[area.sheet].name)}!{text}"
     return text
+
+
+@cache
+def _form(spelling: int, has_rows: bool, has_columns: bool) -> str:
+    """Such as `${0}{1}:{2}${3}`."""
+
+    def corner(column: str, column_bit: int, row: str, row_bit: int) -> str:
+        letters = "$" * bool(spelling & column_bit) + column
+        digits = "$" * bool(spelling & row_bit) + row
+        return letters * has_columns + digits * has_rows
+
+    first, last = corner("{0}", _LEFT, "{1}", _TOP), corner("{2}", _RIGHT, "{3}", _BOTTOM)
+    return f"{first}:{last}" if spelling & _COLON else first

@@ -1,12 +1,13 @@
 """A sparse map from cells to anything, which is cheap to fork."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from engine.sheet.address import Box
 from engine.sheet.layout import CellId, Sheet
 
 T = TypeVar("T")
+K = TypeVar("K")
 _PAGE_BITS = 8
 
 
@@ -20,10 +21,10 @@ class Grid(Generic[T]):
     def __init__(self) -> None:
         self._pages: dict[tuple[int, int], dict[int, dict[int, T]]] = {}
         self._own_pages: set[tuple[int, int]] = set()
-        self._own_rows: set[tuple[int, int]] = set()
+        self._own_rows: dict[tuple[int, int], dict[int, T]] = {}
 
     def fork(self) -> "Grid[T]":
-        self._own_pages, self._own_rows = set(), set()
+        self._own_pages, self._own_rows = set(), {}
         fork: Grid[T] = Grid()
         fork._pages = self._pages.copy()
         return fork
@@ -38,40 +39,45 @@ class Grid(Generic[T]):
     def put(self, cell: CellId, item: T | None) -> None:
         """None removes the cell."""
         sheet, row, column = cell
+        items = self._own_rows.get((sheet, row))
+        if items is None:
+            page = self._own_page(sheet, row)
+            items = self._own_rows[sheet, row] = page[row] = dict(page.get(row, ()))
+        if item is not None:
+            items[column] = item
+            return
+        items.pop(column, None)
+        if not items:
+            del self._own_page(sheet, row)[row], self._own_rows[sheet, row]
+
+    def _own_page(self, sheet: int, row: int) -> dict[int, dict[int, T]]:
         key = sheet, row >> _PAGE_BITS
         if key not in self._own_pages:
             self._own_pages.add(key)
             self._pages[key] = dict(self._pages.get(key, ()))
-        page = self._pages[key]
-        if (sheet, row) not in self._own_rows:
-            self._own_rows.add((sheet, row))
-            page[row] = dict(page.get(row, ()))
-        if item is not None:
-            page[row][column] = item
-            return
-        page[row].pop(column, None)
-        if not page[row]:
-            del page[row]
-            self._own_rows.remove((sheet, row))
+        return self._pages[key]
 
-    def __iter__(self) -> Iterator[tuple[CellId, T]]:
+    def by_row(self) -> Iterator[tuple[int, int, Mapping[int, T]]]:
+        """Each row's sheet, id and items, in no order."""
         for (sheet, _), page in self._pages.items():
             for row, items in page.items():
-                for column, item in items.items():
-                    yield CellId(sheet, row, column), item
+                yield sheet, row, items
+
+    def __iter__(self) -> Iterator[tuple[CellId, T]]:
+        for sheet, row, items in self.by_row():
+            for column, item in items.items():
+                yield CellId(sheet, row, column), item
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Grid) and next(self.differences(other), None) is None
 
     def differences(self, other: "Grid[T]") -> Iterator[CellId]:
-        """The cells in which the grids differ. Pages that they share are passed over."""
-        for key in self._pages.keys() | other._pages.keys():
-            mine, theirs = self._pages.get(key, {}), other._pages.get(key, {})
-            for row in () if mine is theirs else mine.keys() | theirs.keys():
-                here, there = mine.get(row, {}), theirs.get(row, {})
+        """The cells in which the grids differ. Pages and rows that they share are passed over."""
+        for (sheet, _), mine, theirs in _unshared(self._pages, other._pages):
+            for row, here, there in _unshared(mine, theirs):
                 for column in here.keys() | there.keys():
                     if here.get(column) != there.get(column):
-                        yield CellId(key[0], row, column)
+                        yield CellId(sheet, row, column)
 
     def rows(self, sheet: Sheet, top: int, bottom: int) -> Iterator[tuple[int, int, dict[int, T]]]:
         """The position, id and items of each row that has any, from the top down."""
@@ -100,3 +106,12 @@ class Grid(Generic[T]):
             inside = [column for column in items if box.left <= positions[column] <= box.right]
             for column in sorted(inside, key=positions.__getitem__):
                 yield position, positions[column], CellId(sheet.id, row, column), items[column]
+
+
+def _unshared(
+    one: Mapping[K, dict[int, T]], other: Mapping[K, dict[int, T]]
+) -> list[tuple[K, dict[int, T], dict[int, T]]]:
+    found = [
+        (key, mine, other.get(key, {})) for key, mine in one.items() if mine is not other.get(key)
+    ]
+    return found + [(key, {}, other[key]) for key in other.keys() - one.keys()]

@@ -85,7 +85,9 @@ def _extent(axis: Axis, first: int | None, last: int | None, most: int) -> tuple
     if first is None or last is None:
         return 1, most
     extent = axis.between(first, last)
-    return (extent[0], min(extent[1], most)) if extent and extent[0] <= most else None
+    if extent and extent[1] > most:
+        return (extent[0], most) if extent[0] <= most else None
+    return extent
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,9 @@ class Workbook:
     chars: int = 0
 
     def fork(self) -> "Workbook":
-        return replace(self, cells=self.cells.fork())
+        fork = Workbook(**vars(self))
+        fork.cells = self.cells.fork()
+        return fork
 
     def after(self, operations: Iterable[ops.Operation], stamp: Stamp) -> "Workbook":
         book = self.fork()
@@ -240,10 +242,10 @@ class Workbook:
         was = self.cells.get(where)
         old, new = was.content if was else None, cell.content if cell else None
         self.stored += (cell is not None) - (was is not None)
-        if new is not old:
+        if new is not old and not (type(new) is type(old) is float):
             self.chars += chars_of(new) - chars_of(old)
-        self.filled += (new is not None) - (old is not None)
-        self.formulas += isinstance(new, Formula) - isinstance(old, Formula)
+            self.filled += (new is not None) - (old is not None)
+            self.formulas += isinstance(new, Formula) - isinstance(old, Formula)
         self.cells.put(where, cell)
 
 
