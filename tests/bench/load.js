@@ -1,102 +1,157 @@
-// The load generator, for either server. Each writer sets its own cell, sends its next edit on its
-// last receipt, and receives everyone's edits. It speaks the wire protocols and decodes little, so
-// that neither side pays for a client library.
-import { once } from "node:events";
+// The load generator, for every server. It reads a plan from its input (load.py describes it), says
+// when the measured time begins and ends, and fails unless every client receives every edit.
+import { writeFileSync } from "node:fs";
 import process from "node:process";
+import { json } from "node:stream/consumers";
 import { setTimeout as wait } from "node:timers/promises";
 import WebSocket from "ws";
+import protocols from "./protocols.js";
 
-const { server, url, tokens, writers, warmupMs, measureMs } = JSON.parse(process.argv[2]);
+const JOINING_AT_ONCE = 50;
+const PATIENCE_MS = 60_000;
 
-// A protocol greets, makes the next edit, and reads a message as [ready, edits seen, answered].
-const protocols = {
-  sheetroom(index) {
-    let version = 0;
-    let base = 0;
-    return {
-      greetings: [{ type: "hello", token: tokens[index] }],
-      edit: (count) => ({
-        type: "edit",
-        op_id: String(count),
-        as_of: version,
-        changes: [{ cell: `Sheet1!A${index + 1}`, base_version: base, value: count }],
-      }),
-      read(text) {
-        if (text.startsWith('[{"type":"snapshot"')) version = JSON.parse(text)[0].room.version;
-        const receipt = /"type":"receipt","receipt":(\{.*?\})/.exec(text);
-        if (receipt) {
-          const answer = JSON.parse(receipt[1]);
-          if (!answer.ok) throw new Error(text);
-          version = base = answer.version;
-        }
-        return [version > 0, text.split('"edit_applied"').length - 1, Boolean(receipt)];
-      },
-    };
-  },
-  sharedb(index) {
-    const doc = { c: "rooms", d: "bench" };
-    let version = 0;
-    return {
-      greetings: [
-        { a: "hs", protocol: 1, protocolMinor: 2 },
-        { a: "s", ...doc },
-      ],
-      edit: (count) => ({
-        a: "op",
-        ...doc,
-        v: version,
-        seq: count,
-        op: [{ p: [`A${index + 1}`], oi: count }],
-      }),
-      read(text) {
-        const message = JSON.parse(text);
-        if (message.error) throw new Error(text);
-        if (message.a === "s") version = message.data.v;
-        if (message.a !== "op") return [version > 0, 0, false];
-        // Edits that a submit was transformed against can arrive twice.
-        const seen = Math.max(0, message.v + 1 - version);
-        version += seen;
-        return [true, seen, !message.op];
-      },
-    };
-  },
-};
+const plan = await json(process.stdin);
+const edits = [null]; // By serial number.
+const moves = [null]; // When each selection was made, by its row.
+const notes = []; // For the checker.
+const times = {};
+let phase = "joining";
+let answers = 0;
+let [began, ended] = [Infinity, Infinity];
 
-let writing = true;
-let sent = 0;
-let answered = 0;
+function time(what, since) {
+  if (since >= began && since < ended) (times[what] ??= []).push(performance.now() - since);
+}
 
-async function join(index) {
-  const protocol = protocols[server](index);
-  const socket = new WebSocket(url, { perMessageDeflate: false });
-  const writer = { seen: 0, count: 0, socket };
-  writer.send = () => {
-    sent += 1;
-    socket.send(JSON.stringify(protocol.edit(++writer.count)));
-  };
-  await once(socket, "open");
-  for (const greeting of protocol.greetings) socket.send(JSON.stringify(greeting));
-  return new Promise((resolve) => {
-    socket.on("message", (data) => {
-      const [ready, seen, isAnswer] = protocol.read(data.toString());
-      if (ready) resolve(writer);
-      writer.seen += seen;
-      if (isAnswer) answered += 1;
-      if (isAnswer && writing) writer.send();
+class Client {
+  isReady = false;
+  awaited = null;
+  seen = 0;
+  sum = 0;
+
+  constructor(seat, index) {
+    this.seat = seat;
+    this.number = index + 1;
+    this.protocol = protocols[plan.protocol](this, seat);
+    this.selections = seat.follows_selections ? {} : null;
+  }
+
+  join() {
+    const options = { perMessageDeflate: false, skipUTF8Validation: true };
+    this.socket = new WebSocket(this.seat.url, options);
+    this.socket.on("open", () => this.protocol.greetings.forEach((each) => this.send(each)));
+    this.socket.on("message", (data) => {
+      if (this.seat.recorded === "all") this.note("received", data);
+      if (this.selections) this.follow(data);
+      this.protocol.read(data);
     });
-  });
+    this.socket.on("close", (code) => {
+      throw new Error(`Client ${this.number} was cut off, with code ${code}`);
+    });
+    return new Promise((resolve) => (this.joined = resolve));
+  }
+
+  ready() {
+    this.isReady = true;
+    this.joined();
+  }
+
+  send(message) {
+    if (this.seat.recorded) this.note("sent", message);
+    this.socket.send(message);
+  }
+
+  note(kind, content) {
+    notes.push([performance.now(), this.seat.name, kind, content]);
+  }
+
+  write() {
+    if (phase !== "writing") return;
+    const message = this.protocol.edit(edits.length);
+    edits.push((this.awaited = { sentAt: performance.now(), unseenBy: clients.length }));
+    this.send(message);
+  }
+
+  // Once in each period, at a random moment of it, or at once if that has passed.
+  async writeInTurn() {
+    this.period = (this.period ?? performance.now() - this.seat.edit_ms) + this.seat.edit_ms;
+    const pause = this.period + Math.random() * this.seat.edit_ms - performance.now();
+    if (pause > 0) await wait(pause);
+    this.write();
+  }
+
+  answered(receipt) {
+    if (this.seat.recorded === "receipts") this.note("answered", receipt);
+    time(this.seat.role, this.awaited.sentAt);
+    this.awaited = null;
+    answers += 1;
+    this.writeNext();
+  }
+
+  writeNext() {
+    if (this.seat.edit_ms === 0) this.write();
+    else if (this.seat.edit_ms) this.writeInTurn();
+  }
+
+  saw(serial) {
+    this.seen += 1;
+    this.sum += serial;
+    if (--edits[serial].unseenBy === 0) time("delivery", edits[serial].sentAt);
+  }
+
+  // Selections are Sheetroom's alone.
+  async keepMoving() {
+    await wait(Math.random() * this.seat.move_ms);
+    while (phase === "writing") {
+      this.range = `Sheet1!C${moves.push(performance.now()) - 1}`;
+      this.send(JSON.stringify({ type: "select", range: this.range }));
+      await wait(this.seat.move_ms);
+    }
+  }
+
+  follow(data) {
+    for (const { selections = {} } of JSON.parse(data)) {
+      for (const range of Object.values(selections))
+        if (range) time("selection", moves[range.slice("Sheet1!C".length)]);
+      Object.assign(this.selections, selections);
+    }
+  }
+
+  hasEverything() {
+    const count = edits.length - 1;
+    const isShown = ({ seat, range }) => this.selections[seat.name] === range;
+    const hasEdits = this.seen === count && this.sum === (count * (count + 1)) / 2;
+    return hasEdits && !this.awaited && (!this.selections || clients.every(isShown));
+  }
 }
 
-const all = await Promise.all(Array.from({ length: writers }, (_, index) => join(index)));
-for (const writer of all) writer.send();
-await wait(warmupMs);
-const [answeredBefore, started] = [answered, process.hrtime.bigint()];
-await wait(measureMs);
-const rate = (answered - answeredBefore) / (Number(process.hrtime.bigint() - started) / 1e9);
-writing = false;
-for (let tries = 0; !all.every((writer) => writer.seen === sent); tries++) {
-  if (tries > 600) throw new Error(`Not every writer received all ${sent} edits`);
-  await wait(50);
+const clients = plan.seats.map((seat, index) => new Client(seat, index));
+const waiting = clients.values();
+const joiners = Array.from({ length: JOINING_AT_ONCE }, async () => {
+  for (const client of waiting) await client.join();
+});
+await Promise.all(joiners);
+
+phase = "writing";
+for (const client of clients) {
+  client.writeNext();
+  if (client.seat.move_ms) client.keepMoving();
 }
-process.stdout.write(JSON.stringify({ rate, edits: sent }));
-for (const writer of all) writer.socket.close();
+await wait(plan.warmup_ms);
+console.log("began");
+const answersBefore = answers;
+began = performance.now();
+await wait(plan.measure_ms);
+console.log("ended");
+const count = answers - answersBefore;
+[ended, phase] = [performance.now(), "draining"];
+
+while (!clients.every((client) => client.hasEverything())) {
+  if (performance.now() - ended > PATIENCE_MS) throw new Error("A client missed something");
+  await wait(20);
+}
+for (const client of clients) if (client.seat.recorded === "all") client.note("finished", "null");
+const kept = notes.map(([at, name, kind, content]) => [at, name, kind, content.toString()]);
+const seconds = (ended - began) / 1000;
+writeFileSync(plan.report, JSON.stringify({ edits: count, seconds, times, notes: kept }));
+process.exit();
