@@ -1,6 +1,6 @@
 import gc
 
-pytest_plugins = ["tests.harness.stores", "tests.harness.servers", "tests.harness.seats"]
+pytest_plugins = [f"tests.harness.{name}" for name in ("calculators", "stores", "servers", "seats")]
 
 
 def pytest_collection_finish():

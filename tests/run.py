@@ -45,14 +45,17 @@ def main() -> int:
 
 
 def install_package() -> None:
+    """With uv if it is there and works, since it takes a fraction of pip's time."""
     if not (PYTHON.exists() and succeeds("-m", "pip", "--version", quietly=True)):
         say("Making .venv")
         if subprocess.run([sys.executable, "-m", "venv", VENV]).returncode:
             sys.exit("Set-up stopped, as Python could not make .venv.")
     say("Installing Sheetroom and its test tools")
     node = runpy.run_path(str(NPM))["requirements"]()
-    options = "--quiet", "--disable-pip-version-check", "--no-compile"
-    run("-m", "pip", "install", *options, "-e", ".[test]", *node)
+    wanted = "--quiet", "-e", ".[test]", *node
+    by_uv = "uv", "pip", "install", "--python", PYTHON, *wanted
+    if not shutil.which("uv") or subprocess.run(by_uv, cwd=ROOT).returncode:
+        run("-m", "pip", "install", "--disable-pip-version-check", "--no-compile", *wanted)
 
 
 def build_page() -> None:
@@ -68,7 +71,7 @@ def redis_gap() -> str | None:
 
 
 def browser_gap() -> str | None:
-    if os.environ.get("SHEETROOM_TEST_BROWSER") or shutil.which("chromium"):
+    if runpy.run_path(str(ROOT / "tests/harness/browsers.py"))["chromium_path"]():
         return None
     say("Getting Playwright's Chromium")
     if succeeds("-m", "playwright", "install", "chromium") and succeeds("-c", START_BROWSER):

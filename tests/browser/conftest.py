@@ -1,5 +1,4 @@
 import os
-import shutil
 from typing import NamedTuple
 
 import httpx2
@@ -9,6 +8,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from room.app import PAGE
 from tests.browser.visitor import ELSEWHERE, Visitor
+from tests.harness.browsers import chromium_path
 from tests.harness.servers import ROOT, ServerProcess
 
 expect.set_options(timeout=20_000)
@@ -32,13 +32,10 @@ def unavailable(reason):
 def browser():
     if not (PAGE / "index.html").exists():
         unavailable("The page is not built: run `npm run build` in web/")
-    # The whole browser builds a window for each visitor, which doubles what a visit costs.
-    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    path = os.environ.get("SHEETROOM_TEST_BROWSER") or found
     arguments = [f"--host-resolver-rules=MAP {ELSEWHERE} 127.0.0.1", "--no-proxy-server"]
     with sync_playwright() as playwright:
         try:
-            launched = playwright.chromium.launch(executable_path=path, args=arguments)
+            launched = playwright.chromium.launch(executable_path=chromium_path(), args=arguments)
         except Error as error:
             unavailable(f"Chromium did not start: {error}")
         yield launched

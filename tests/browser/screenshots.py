@@ -3,12 +3,12 @@
 python -m tests.browser.screenshots
 """
 
-import shutil
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visitor import Visitor
+from tests.harness.browsers import chromium_path
 from tests.harness.servers import ROOT, ServerProcess
 
 IMAGES = ROOT / "docs" / "images"
@@ -71,7 +71,7 @@ def main():
     with TemporaryDirectory() as data, sync_playwright() as playwright:
         server = ServerProcess("demo", "--name", "Ana", "--data", data)
         try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=chromium_path())
             ana, ben = (Visitor(browser.new_page(viewport=size)) for size in (WIDE, SMALL))
             ana.page.goto(server.link)
             ben.page.goto(server.invite_link)

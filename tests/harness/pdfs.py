@@ -5,7 +5,6 @@ NEW_PAGE.
 """
 
 import re
-import shutil
 import subprocess
 from io import BytesIO
 from itertools import groupby
@@ -20,6 +19,8 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Spacer, Table
 from xlsxwriter import Workbook
+
+from tests.harness.browsers import chromium_path
 
 NEW_PAGE = object()
 
@@ -181,7 +182,7 @@ def print_with_chromium(html):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=chromium_path()).new_page()
         page.set_content(html)
         return page.pdf(
             format="A4", margin=dict.fromkeys(("top", "bottom", "left", "right"), "2cm")

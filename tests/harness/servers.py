@@ -19,6 +19,7 @@ from room import server
 from room.app import make_app
 from room.door import Door
 from room.hub import Hub
+from tests.harness.calculators import Borrowed
 from tests.harness.ports import free_port
 
 ROOT = Path(__file__).parents[2]
@@ -46,9 +47,9 @@ class Server(NamedTuple):
 
 
 @asynccontextmanager
-async def running(store, clock, model=None, door=None):
+async def running(store, clock, model=None, door=None, calculators=None):
     setup = model if isinstance(model, Setup) else Setup(model)
-    hub = Hub(Services(store, Calculators(), clock), setup)
+    hub = Hub(Services(store, calculators or Calculators(), clock), setup)
     listening = server.listen("127.0.0.1", 0)
     web = server.web_server(make_app(hub, door or Door()))
     web.config.load()
@@ -72,7 +73,8 @@ async def serve(clock, tmp_path):
 
         async def start(store=None, model=None, door=None):
             store = store or server.open_store(tmp_path, None)
-            return await stack.enter_async_context(running(store, clock, model, door))
+            serving = running(store, clock, model, door, Borrowed.take())
+            return await stack.enter_async_context(serving)
 
         yield start
 
@@ -128,8 +130,3 @@ async def until(probe, timeout_s=20):
             if found := await found if asyncio.iscoroutine(found) else found:
                 return found
             await asyncio.sleep(0.01)
-
-
-async def idle(calculators):
-    """A job that outlived its test's event loop would never give a shared child back."""
-    await until(lambda: len(calculators._free) == len(calculators._seats))

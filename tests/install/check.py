@@ -30,17 +30,22 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="sheetroom-install-") as folder:
         work = Path(folder)
         sources = {"wheel": str(build_wheel(work)), "git": f"git+{ROOT.as_uri()}"}
+        commands = make_environment(work / "user")
         for name, source in sources.items():
             print(f"== Installing from {source}", flush=True)
-            with demo(install(work / name, source), work / f"{name}-data") as link:
+            pip(commands, "install", "--no-compile", source)
+            with demo(commands, work / f"{name}-data") as link:
                 check_page(link)
                 check_editing(link)
+            pip(commands, "uninstall", "--yes", "sheetroom")  # Both have the same dependencies.
             print(f"== Installed from {name}: the demo room works", flush=True)
 
 
 def build_wheel(work: Path) -> Path:
     """By way of an sdist, and with Node too old to use, so the build must fetch its own."""
-    python = install(work / "builder", "build") / "python"
+    commands = make_environment(work / "builder")
+    pip(commands, "install", "--no-compile", "build")
+    python = commands / "python"
     env = dict(os.environ)
     if os.name == "posix":
         old_node = python.with_name("node")
@@ -52,13 +57,15 @@ def build_wheel(work: Path) -> Path:
     return wheel
 
 
-def install(venv: Path, source: str) -> Path:
-    """Gives the new environment's folder of commands."""
+def make_environment(venv: Path) -> Path:
+    """Gives its folder of commands."""
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-    commands = venv / ("Scripts" if os.name == "nt" else "bin")
-    pip = [commands / "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
-    subprocess.run([*pip, source], cwd=venv, check=True)
-    return commands
+    return venv / ("Scripts" if os.name == "nt" else "bin")
+
+
+def pip(commands: Path, *arguments: str) -> None:
+    quietly = "--quiet", "--disable-pip-version-check"
+    subprocess.run([commands / "pip", *quietly, *arguments], cwd=commands.parent, check=True)
 
 
 @contextmanager

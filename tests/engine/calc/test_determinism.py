@@ -99,8 +99,8 @@ def spelt(results):
     return {cell: repr(result) for cell, result in results}
 
 
-async def play(pool, seed, cycles, edits=60):
-    rng, room = random.Random(seed), Room(pool).open()
+async def play(calculators, seed, cycles, edits=60):
+    rng, room = random.Random(seed), Room(calculators).open()
     known, seen = {}, 0
     if not cycles:  # The engine stores a tall sheet's edits in another way.
         room.write({f"Z{row}": row for row in range(1, 200)})
@@ -128,5 +128,5 @@ async def play(pool, seed, cycles, edits=60):
 
 @pytest.mark.parametrize("cycles", [False, True])
 @pytest.mark.parametrize("seed", range(3))
-async def test_following_edits_gives_what_a_fresh_load_gives(pool, seed, cycles):
-    await play(pool, seed, cycles)
+async def test_following_edits_gives_what_a_fresh_load_gives(calculators, seed, cycles):
+    await play(calculators, seed, cycles)

@@ -69,9 +69,9 @@ async def test_the_time_is_that_of_the_last_edit(room):
     assert await room.values("Z99") == [46024]
 
 
-async def test_random_numbers_follow_the_rooms_seed(room, pool):
+async def test_random_numbers_follow_the_rooms_seed(room, calculators):
     room.write({"A1": "=RAND()"})
-    draws = [list(await pool.calculate(room.book, seed, 0)) for seed in (1, 1, 2)]
+    draws = [list(await calculators.calculate(room.book, seed, 0)) for seed in (1, 1, 2)]
     assert draws[0] == draws[1] != draws[2]
 
 

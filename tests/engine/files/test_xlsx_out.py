@@ -1,6 +1,5 @@
 import pytest
 
-from engine.calc.pool import Calculators
 from engine.files.upload import differences
 from engine.sheet import operations as ops
 from engine.sheet.axis import Lines
@@ -10,10 +9,8 @@ from tests.engine.files.books import Book, from_rows, made, opened, part
 
 
 @pytest.fixture
-async def calculate():
-    pool = Calculators()
-    yield lambda book: pool.calculate(book.book, 1, 0.0)
-    await pool.close()
+def calculate(calculators):
+    return lambda book: calculators.calculate(book.book, 1, 0.0)
 
 
 def stored(content, address):
