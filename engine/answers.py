@@ -1,6 +1,5 @@
 """How the answer to a command is stored, so that a repeat of it gets the same one."""
 
-import struct
 import zlib
 from functools import cache
 from hashlib import blake2b
@@ -13,7 +12,8 @@ from engine.rules.receipts import Applied, Receipt, Refused
 from engine.store.interface import StoredReceipt
 
 # The digest, the chain and the version. That is all of a plain "applied"; others add their JSON.
-_HEADER = struct.Struct(">8sQQ")
+_DIGEST, _CHAIN, _VERSION = slice(0, 8), slice(8, 13), slice(13, 18)
+_NUMBER_BYTES = 5
 
 
 @cache
@@ -22,33 +22,35 @@ def _receipt() -> TypeAdapter[Receipt]:
 
 
 def key_of(participant: int, op_id: str) -> bytes:
-    return blake2b(f"{participant}:{op_id}".encode(), digest_size=16).digest()
+    return blake2b(f"{participant}:{op_id}".encode(), digest_size=12).digest()
 
 
 def pack(key: bytes, answered: Answered, logged_at: int) -> StoredReceipt:
     """`logged_at` is the version of the command's last event, or 0 if it had none."""
     digest, chain, receipt = answered
     if isinstance(receipt, Applied) and not (receipt.run or receipt.skipped or receipt.notes):
-        body = _HEADER.pack(digest, chain, receipt.version)
+        version, spelled = receipt.version, b""
     else:
-        spelled = zlib.compress(receipt.model_dump_json().encode())
-        body = _HEADER.pack(digest, chain, logged_at) + spelled
+        version, spelled = logged_at, zlib.compress(receipt.model_dump_json().encode())
+    body = digest + chain.to_bytes(_NUMBER_BYTES) + version.to_bytes(_NUMBER_BYTES) + spelled
     return StoredReceipt(key, body, None if logged_at else REFUSAL_TTL_S)
 
 
 def unpack(op_id: str, body: bytes) -> Answered:
-    digest, chain, version = _HEADER.unpack_from(body)
-    if len(body) == _HEADER.size:
-        return Answered(digest, chain, Applied(op_id=op_id, version=version))
-    return Answered(digest, chain, _receipt().validate_json(zlib.decompress(body[_HEADER.size :])))
+    receipt: Receipt
+    if len(body) == _VERSION.stop:
+        receipt = Applied(op_id=op_id, version=int.from_bytes(body[_VERSION]))
+    else:
+        receipt = _receipt().validate_json(zlib.decompress(body[_VERSION.stop :]))
+    return Answered(body[_DIGEST], int.from_bytes(body[_CHAIN]), receipt)
 
 
 def version_in(body: bytes) -> int | None:
     """Of the last event of a command whose receipt lasts. None if the body is damaged."""
     try:
         receipt = unpack("", body).receipt
-    except (struct.error, zlib.error, ValueError):
+    except (zlib.error, ValueError):
         return None
     if isinstance(receipt, Refused):  # Some refusals are logged, such as that of a lock.
-        return int(_HEADER.unpack_from(body)[2])
+        return int.from_bytes(body[_VERSION])
     return receipt.version

@@ -1,6 +1,5 @@
 """A room's log as entries: their stored form, and the hash chain that vouches for them."""
 
-import zlib
 from collections.abc import AsyncIterator
 from functools import cache
 from hashlib import blake2b
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from engine import bulk
+from engine import bulk, packing
 from engine.rules.events import Entry, Event
 from engine.sheet.layout import CellId
 from engine.store.interface import Batch, Head, Store
@@ -63,7 +62,7 @@ class Log:
         parts = [await bulk.take_out(entry, self._keep) for entry in entries]
         contents = [entry for entry, _ in parts], [chunk for _, some in parts for chunk in some]
         encoded = _contents().dump_json(contents, exclude_none=True)
-        body = bytes([FORMAT]) + zlib.compress(encoded, level=1)
+        body = bytes([FORMAT]) + packing.pack(encoded)
         return Batch(Head(entries[-1].version, _hash(head.hash.encode(), body)), body)
 
     async def following(
@@ -92,22 +91,14 @@ class Log:
 
     async def entry(self, version: int, near: CellId) -> Entry:
         """Of a bulk edit, it holds only the cells around that one."""
-        [batch] = await self._store.read(self._room, version - 1, 1)
-        entries, chunks = _unpack(batch)
-        return await bulk.put_back(entries[version - entries[0].version], chunks, self._fetch, near)
+        return await bulk.put_back(*await self.packed(version), self._fetch, near)
 
     async def undoable(self, version: int) -> Entry:
         """With all that it replaced, which other reads of a bulk edit leave in its blobs."""
-        [batch] = await self._store.read(self._room, version - 1, 1)
-        entries, chunks = _unpack(batch)
-        entry = entries[version - entries[0].version]
-        return await bulk.put_back(entry, chunks, self._fetch, to_undo=True)
+        return await self.unpacked(*await self.packed(version))
 
     async def event(self, version: int) -> Event:
-        [batch] = await self._store.read(self._room, version - 1, 1)
-        entries, chunks = _unpack(batch)
-        entry = entries[version - entries[0].version]
-        return (await bulk.put_back(entry, chunks, self._fetch)).event
+        return (await bulk.put_back(*await self.packed(version), self._fetch)).event
 
     async def backwards(self, first: int, after: int) -> AsyncIterator[Packed]:
         """From version `first` down to the one that follows `after`."""
@@ -162,4 +153,6 @@ class Log:
 def _unpack(batch: Batch) -> tuple[list[Entry], list[bulk.Chunk]]:
     if batch.body[0] > FORMAT:
         raise UnreadableLog("This room was written by a later release; upgrade Sheetroom")
-    return _contents().validate_json(zlib.decompress(batch.body[1:]))
+    if (encoded := packing.unpack(batch.body[1:])) is None:
+        raise UnreadableLog(f"The batch that ends at version {batch.head.version} is damaged")
+    return _contents().validate_json(encoded)

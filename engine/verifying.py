@@ -2,11 +2,11 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field, fields
-from hashlib import sha256
 from typing import NamedTuple
 
 from engine import answers, snapshots
 from engine.evidence.source import Document
+from engine.library import Library
 from engine.log import BrokenChain, Log, UnreadableLog
 from engine.rules.events import Entry
 from engine.rules.fold import apply
@@ -104,10 +104,10 @@ class _Replay:
                 self._fault(version, "its receipt is missing or damaged")
 
     async def _check_document(self, version: int, document: Document) -> None:
-        for name in (document.content, document.file):
-            blob = await self._store.blob(self._room, name)
-            if blob is None or sha256(blob).hexdigest() != name:
-                self._fault(version, f"a document's blob {name} is missing or damaged")
+        try:
+            await Library(self._store, self._room).check(document)
+        except UnreadableLog as error:
+            self._fault(version, str(error))
 
     async def _check_snapshot(self, slot: int) -> None:
         at = self._report.head

@@ -30,6 +30,7 @@ class Head(NamedTuple):
 
     version: int
     hash: str
+    """In lower-case hexadecimal."""
 
 
 EMPTY = Head(0, "")

@@ -37,6 +37,9 @@ from engine.store.redis_layout import (
     ROOMS,
     UNFINISHED,
     RoomKeys,
+    batch_of,
+    entry_of,
+    head_text,
     lua,
 )
 from engine.store.redis_rooms import RedisRooms
@@ -84,8 +87,8 @@ class RedisStore:
         names = [keys.log, keys.head, keys.turn, keys.queue]
         names += keys.receipts([receipt.key for receipt in receipts])
         args: list[bytes | str | int] = [self._writer, self._inboxes, TURN_MS]
-        args += [self._news(room), _APPENDED + self._writer, f"{expected.version}:{expected.hash}"]
-        args += [*batch.head, batch.body] if batch else ["", "", ""]
+        args += [self._news(room), _APPENDED + self._writer, head_text(expected)]
+        args += [head_text(batch.head), *entry_of(batch)] if batch else ["", "", "", ""]
         for key, body, ttl_s in receipts:
             args += [key, body, "" if ttl_s is None else ttl_s]
         if expected == EMPTY:
@@ -136,10 +139,7 @@ class RedisStore:
     async def read(self, room: str, after: int, limit: int) -> list[Batch]:
         async with self._using():
             entries = await self._client.xrange(RoomKeys(room).log, min=after + 1, count=limit)
-        return [
-            Batch(Head(int(entry.partition(b"-")[0]), fields[b"hash"].decode()), fields[b"body"])
-            for entry, fields in cast(list[tuple[bytes, dict[bytes, bytes]]], entries)
-        ]
+        return [batch_of(*each) for each in cast(list[tuple[bytes, dict[bytes, bytes]]], entries)]
 
     async def receipts(self, room: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         async with self._using():

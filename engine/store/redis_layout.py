@@ -1,9 +1,11 @@
-"""The names of Redis's keys, and the scripts that work on them."""
+"""The names of Redis's keys, the form of what they hold, and the scripts that work on them."""
 
 from functools import cache
 from importlib.resources import files
 from urllib.parse import quote, unquote
 from zlib import crc32
+
+from engine.store.interface import Batch, Head
 
 LAYOUT_VERSION = 1
 """Raise it with any change to the keys, so that an older server refuses the store."""
@@ -13,9 +15,9 @@ UNFINISHED = b"sr:unfinished"
 # What a room's head may hold in place of a version. The scripts know both.
 DELETED, RESTORING = b"deleted", b"restoring:"
 
-# Redis packs a hash of up to 512 small fields into under half the memory of a larger one.
-# Stored receipts are found by this number, so it cannot change.
-_RECEIPT_BUCKETS = 1024
+# Redis packs a hash of up to 512 small fields into under half the memory of a larger one, so these
+# take about two million. Stored receipts are found by this number, so it cannot change.
+_RECEIPT_BUCKETS = 4096
 
 
 class RoomKeys:
@@ -48,6 +50,19 @@ class RoomKeys:
 
     def upload(self, upload: str) -> bytes:
         return self._prefix + f"upload:{upload}".encode()
+
+
+def head_text(head: Head) -> str:
+    return f"{head.version}:{head.hash}"
+
+
+def entry_of(batch: Batch) -> tuple[int, bytes, bytes]:
+    """A stream entry's id, hash and body, as the scripts take them."""
+    return batch.head.version, bytes.fromhex(batch.head.hash), batch.body
+
+
+def batch_of(id_: bytes, fields: dict[bytes, bytes]) -> Batch:
+    return Batch(Head(int(id_.partition(b"-")[0]), fields[b"hash"].hex()), fields[b"body"])
 
 
 def owner_of(name: bytes) -> tuple[str, bytes]:

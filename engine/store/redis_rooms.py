@@ -11,7 +11,17 @@ from engine.store.chunks import CHUNK_BYTES
 from engine.store.interface import Copy, StoredReceipt
 from engine.store.redis_blobs import RedisBlobs
 from engine.store.redis_clients import Client
-from engine.store.redis_layout import DELETED, RESTORING, ROOMS, UNFINISHED, RoomKeys, lua, owner_of
+from engine.store.redis_layout import (
+    DELETED,
+    RESTORING,
+    ROOMS,
+    UNFINISHED,
+    RoomKeys,
+    entry_of,
+    head_text,
+    lua,
+    owner_of,
+)
 
 T = TypeVar("T")
 _PAGE = 500
@@ -87,7 +97,7 @@ class RedisRooms:
         for name, content in copy.blobs:
             await self._blobs.put(keys, name, content)
         for batches in _pages(copy.batches, lambda batch: len(batch.body)):
-            await step("batches", (), [part for head, body in batches for part in (*head, body)])
+            await step("batches", (), [part for batch in batches for part in entry_of(batch)])
         for receipts in _pages(copy.receipts, lambda receipt: len(receipt.body)):
             fields = [part for key, body, ttl_s in receipts for part in (key, body, ttl_s or "")]
             await step("receipts", keys.receipts([each.key for each in receipts]), fields)
@@ -95,7 +105,7 @@ class RedisRooms:
             await self._client.zadd(UNFINISHED, {room: copy.head.version})
         else:
             await self._client.zrem(UNFINISHED, room)
-        await step("finish", (), [f"{copy.head.version}:{copy.head.hash}", news, hint])
+        await step("finish", (), [head_text(copy.head), news, hint])
 
     async def _scan(self, pattern: bytes) -> AsyncIterator[list[bytes]]:
         page: list[bytes] = []

@@ -7,7 +7,9 @@ of each batch; and `breaks`, the places where a batch does not follow from the o
 import json
 import zlib
 from hashlib import blake2b
+from pathlib import Path
 
+_DICTIONARY = (Path(__file__).parents[2] / "engine" / "batch_dictionary.txt").read_bytes()
 _CELLS = {"write": "writes", "format": "formats", "style": "styles", "differs": "saved"}
 
 
@@ -33,7 +35,7 @@ def _decode(batches):
     """The log ends at its first break. With it come the lists of cells that blobs must fill."""
     entries, heads, breaks, unfilled, last = [], [], [], [], ""
     for (version, hash_), body in batches:
-        some, chunks = json.loads(zlib.decompress(body[1:]))
+        some, chunks = json.loads(zlib.decompressobj(-15, _DICTIONARY).decompress(body[5:]))
         in_turn = [entry[0] for entry in some] == list(range(len(entries) + 1, version + 1))
         if not in_turn or hash_ != blake2b(last.encode() + body, digest_size=12).hexdigest():
             breaks.append(f"the batch that ends at {version} does not follow {len(entries)}")

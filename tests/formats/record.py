@@ -1,4 +1,4 @@
-"""Stores a room that uses every event and operation, with all that can be read of it.
+"""On each store, keeps a room that uses every event and operation, and all that is read of it.
 
     python -m tests.formats.record
 
@@ -29,6 +29,7 @@ from room.client import Client
 from room.server import open_store
 from tests.harness.seats import Seat
 from tests.harness.servers import Clock, running, until
+from tests.harness.stores import RedisServer
 
 HERE = Path(__file__).parent
 MINUTES = b"# Minutes\n\nChurn fell to 2%.\n\n| $ thousands | 2026 |\n|---|---|\n| Burn | 420 |\n"
@@ -155,9 +156,9 @@ async def read(url, room, token, routes):
     return {route: answer.raise_for_status().json() for route, answer in answers.items()}
 
 
-async def record(folder):
+async def record(store):
     async with AsyncExitStack() as stack:
-        server = await stack.enter_async_context(running(open_store(folder, None), Clock()))
+        server = await stack.enter_async_context(running(store, Clock()))
         host = await Client.create(server.url, "Stored", "Ana")
         member = await Client.join(await host.invite_link(), "Ben")
         agent = Client(server.url, host.room, await host.add_agent("Bot", ("edit",)))
@@ -179,10 +180,23 @@ async def record(folder):
     return {"room": host.room, "token": host.token, "handoff": runs[-1], "answers": answers}
 
 
-if __name__ == "__main__":
+def record_on_sqlite():
     with TemporaryDirectory() as name:
-        recorded = asyncio.run(record(Path(name)))
+        recorded = asyncio.run(record(open_store(Path(name), None)))
         with closing(sqlite3.connect(Path(name) / "rooms.sqlite3")) as db:
             db.execute("VACUUM INTO ?", [str(copy := Path(name) / "copy")])
         (HERE / f"{FORMAT}.sqlite3.gz").write_bytes(gzip.compress(copy.read_bytes()))
     (HERE / f"{FORMAT}.json.gz").write_bytes(gzip.compress(json.dumps(recorded).encode()))
+
+
+def record_on_redis():
+    with RedisServer() as redis:
+        recorded = asyncio.run(record(open_store(None, redis.url)))
+        keys = redis.client.keys()
+        recorded["keys"] = {key.hex(): redis.client.dump(key).hex() for key in keys}
+    (HERE / f"{FORMAT}.redis.json.gz").write_bytes(gzip.compress(json.dumps(recorded).encode()))
+
+
+if __name__ == "__main__":
+    record_on_sqlite()
+    record_on_redis()

@@ -213,7 +213,7 @@ LAST = "version = (SELECT max(version) FROM batches)"
         (f"UPDATE batches SET version = version + 1 WHERE {LAST}", "under another version"),
         (f"DELETE FROM batches WHERE {LAST}", "has a receipt, but the log ends"),
         ("DELETE FROM receipts", "receipt is missing"),
-        ("UPDATE chunks SET content = x'00' WHERE length(name) = 64", "a document's blob"),
+        ("UPDATE chunks SET content = x'00' WHERE length(name) = 64", "of document"),
         ("DELETE FROM chunks WHERE length(name) = 24", "The blob"),
     ],
 )

@@ -18,7 +18,7 @@ async def fill(store, room, batches=1):
     secret, head = os.urandom(12), EMPTY
     for version in range(1, batches + 1):
         receipts = [StoredReceipt(os.urandom(16), secret * 3, ttl_s) for ttl_s in (None, 60) * 10]
-        batch = Batch(Head(version, "hash"), secret * (version % 90 + 1))
+        batch = Batch(Head(version, "ab"), secret * (version % 90 + 1))
         await store.append(room, head, batch, receipts)
         head = batch.head
     for size in (9_000, 5_000):  # The first leaves pages free.
@@ -29,7 +29,7 @@ async def fill(store, room, batches=1):
 
 
 async def write_late(store, room):
-    for head in (EMPTY, Head(1, "hash")):
+    for head in (EMPTY, Head(1, "ab")):
         with pytest.raises(RoomDeleted):
             await store.append(room, head, Batch(Head(2, ""), b"late"), [StoredReceipt(b"k", b"")])
     with pytest.raises(RoomDeleted):
@@ -68,7 +68,7 @@ async def test_a_slow_deletion_spares_a_room_that_was_restored_meanwhile(
 ):
     deleter, restorer = (opened(Storage(redis_url=redis_url)) for _ in range(2))
     await fill(deleter, "room")
-    batch, scan = Batch(Head(1, "back"), b"back"), deleter._rooms._scan
+    batch, scan = Batch(Head(1, "cd"), b"back"), deleter._rooms._scan
 
     async def scan_late(pattern):
         await restorer.replace("room", Copy(batch.head, [batch], [], [("blob", b"back")], False))

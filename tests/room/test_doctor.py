@@ -160,7 +160,7 @@ async def test_a_redis_whose_dump_failed_is_not_taken_for_a_wrong_address(own_re
 
 async def test_a_sqlite_file_is_read_and_left_alone_in_use_or_not(tmp_path):
     store = SqliteStore(path := tmp_path / "rooms #1?.sqlite3")
-    await store.append("room", EMPTY, Batch(Head(1, "hash"), b"body"), [])
+    await store.append("room", EMPTY, Batch(Head(1, "ab"), b"body"), [])
     assert "holds 1 room" in await found(check_sqlite(path), "ok")
     await store.close()
     before = path.read_bytes()

@@ -8,7 +8,7 @@ HINT = "appended"
 
 
 def batch(version, body=b"events"):
-    return Batch(Head(version, f"hash-{version}"), body)
+    return Batch(Head(version, f"{version:08x}"), body)
 
 
 async def append_next(store, room, body=b"events"):

@@ -54,7 +54,7 @@ async def test_a_read_starts_at_the_batch_holding_the_next_version(store, after,
     assert await store.read("r", after, limit) == [batch(version) for version in versions]
 
 
-@pytest.mark.parametrize("expected", [EMPTY, Head(2, "another history"), Head(5, "hash-2")])
+@pytest.mark.parametrize("expected", [EMPTY, Head(2, "ff"), batch(2).head._replace(version=5)])
 @pytest.mark.parametrize("late", [batch(6), None])
 async def test_an_append_to_another_head_stores_nothing(store, expected, late):
     await store.append("r", EMPTY, batch(2), [])

@@ -160,8 +160,8 @@ async def test_databases_of_one_server_do_not_hear_each_other(open_store, own_re
 async def test_a_lasting_receipt_costs_little_more_than_its_bytes(store, own_redis):
     draw = random.Random(1).randbytes
     for _ in range(50):
-        receipts = [StoredReceipt(draw(16), draw(30)) for _ in range(1000)]
+        receipts = [StoredReceipt(draw(12), draw(18)) for _ in range(1000)]
         await store.append("r", EMPTY, None, receipts)
     client = own_redis.client
     used = sum(client.memory_usage(key, samples=0) for key in client.keys("*"))
-    assert used / 50_000 < 65
+    assert used / 50_000 < 50
