@@ -8,6 +8,10 @@ from tests.bench.figures import gather, table
 
 BENCHMARKS = [
     "writers",
+    "alone",
+    "watchers",
+    "crowd",
+    "turns",
     "starting",
 ]
 """Modules of this package. Each has `measure(runs)`, which yields figures."""

@@ -17,6 +17,11 @@ def p99(amounts):
     return quantiles(amounts, n=100, method="inclusive")[-1]
 
 
+def delays(work, subject, times_ms):
+    yield Figure(f"{work}, median", subject, "ms", median(times_ms))
+    yield Figure(f"{work}, p99", subject, "ms", p99(times_ms))
+
+
 def gather(figures):
     gathered = {}
     for *what, amount in figures:

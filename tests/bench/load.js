@@ -15,7 +15,6 @@ const edits = [null]; // By serial number.
 const moves = [null]; // When each selection was made, by its row.
 const notes = []; // For the checker.
 const times = {};
-let phase = "joining";
 let answers = 0;
 let [began, ended] = [Infinity, Infinity];
 
@@ -66,7 +65,7 @@ class Client {
   }
 
   write() {
-    if (phase !== "writing") return;
+    if (ended < Infinity) return;
     const message = this.protocol.edit(edits.length);
     edits.push((this.awaited = { sentAt: performance.now(), unseenBy: clients.length }));
     this.send(message);
@@ -102,7 +101,7 @@ class Client {
   // Selections are Sheetroom's alone.
   async keepMoving() {
     await wait(Math.random() * this.seat.move_ms);
-    while (phase === "writing") {
+    while (ended === Infinity) {
       this.range = `Sheet1!C${moves.push(performance.now()) - 1}`;
       this.send(JSON.stringify({ type: "select", range: this.range }));
       await wait(this.seat.move_ms);
@@ -126,13 +125,13 @@ class Client {
 }
 
 const clients = plan.seats.map((seat, index) => new Client(seat, index));
-const waiting = clients.values();
+const [waiting, started] = [clients.values(), performance.now()];
 const joiners = Array.from({ length: JOINING_AT_ONCE }, async () => {
   for (const client of waiting) await client.join();
 });
 await Promise.all(joiners);
+times.joining = [performance.now() - started];
 
-phase = "writing";
 for (const client of clients) {
   client.writeNext();
   if (client.seat.move_ms) client.keepMoving();
@@ -142,9 +141,10 @@ console.log("began");
 const answersBefore = answers;
 began = performance.now();
 await wait(plan.measure_ms);
+while ((times[plan.seats[0].role]?.length ?? 0) < plan.samples) await wait(20);
 console.log("ended");
 const count = answers - answersBefore;
-[ended, phase] = [performance.now(), "draining"];
+ended = performance.now();
 
 while (!clients.every((client) => client.hasEverything())) {
   if (performance.now() - ended > PATIENCE_MS) throw new Error("A client missed something");

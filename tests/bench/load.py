@@ -6,13 +6,14 @@ import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from room.client import Client
+from room.server import open_store
 from tests.bench.figures import Figure
-from tests.bench.stage import cpu_s, resident_bytes, serving
+from tests.bench.stage import STORES, Stage, cpu_s, resident_bytes, serving
 
 HERE = Path(__file__).parent
 
@@ -37,12 +38,26 @@ class Room(NamedTuple):
     processes: dict[str, list]
     """By what they are."""
     id: str | None = None
-    stage: object = None
+    stage: Stage | None = None
+
+    def read(self, reading):
+        """What `await reading(store, room)` finds in Sheetroom's store."""
+
+        async def opened():
+            option, place = self.stage.store_options
+            store = open_store(Path(place), None) if option == "--data" else open_store(None, place)
+            try:
+                return await reading(store, self.id)
+            finally:
+                await store.close()
+
+        return asyncio.run(opened())
 
 
 class Load(NamedTuple):
     """Of the measured time. `times` has the milliseconds from sending an edit to its receipt, by
-    role, and to its `delivery` to the last connection; and from a `selection` to its follower."""
+    role, and to its `delivery` to the last connection; from a `selection` to its follower; and
+    what `joining` took, for all together."""
 
     edits: int
     seconds: float
@@ -76,7 +91,8 @@ def peer_room(protocol, *arguments, seats):
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             url = f"ws://127.0.0.1:{int(process.stdout.readline())}"
-            yield Room(protocol, [s._asdict() | {"url": url} for s in seats], {"server": [process]})
+            taken = [seat._asdict() | {"url": url, "recorded": None} for seat in seats]
+            yield Room(protocol, taken, {"server": [process]})
         finally:
             process.kill()
 
@@ -101,15 +117,27 @@ def own_room(store, *, seats):
         yield Room("sheetroom", taken, processes, room, stage)
 
 
-def apply_load(room, warmup_s, measure_s):
+def rivals(*flush_delays_ms):
+    """By name, what makes a room of each. Hocuspocus runs with each of these `flushDelay`s, which
+    is its one setting that bears on speed. ShareDB has none."""
+    return {
+        "ShareDB": partial(peer_room, "sharedb"),
+        **{f"Hocuspocus, {ms} ms": partial(peer_room, "hocuspocus", ms) for ms in flush_delays_ms},
+        **{store: partial(own_room, store) for store in STORES},
+    }
+
+
+def apply_load(room, warmup_s, measure_s, samples=1):
+    """It goes on, if need be, until the first seat's role has had so many receipts."""
     command, pipe = [node(), HERE / "load.js"], subprocess.PIPE
     with (
         tempfile.NamedTemporaryFile() as report,
         subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as generator,
     ):
         plan = {"protocol": room.protocol, "seats": room.seats, "report": report.name}
+        plan |= {"warmup_ms": warmup_s * 1000, "measure_ms": measure_s * 1000, "samples": samples}
         with generator.stdin as given:
-            json.dump(plan | {"warmup_ms": warmup_s * 1000, "measure_ms": measure_s * 1000}, given)
+            json.dump(plan, given)
         processes = room.processes | {"generator": [generator]}
 
         def spent_when(word):

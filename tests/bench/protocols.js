@@ -9,7 +9,7 @@ import * as decoding from "lib0/decoding";
 
 function sheetroom(client, { token, cells }) {
   const [VALUE, RECEIPT, HISTORY] = ['"value":', '"receipt":', '"history":"'];
-  const range = (row) => `Sheet1!${cells > 1 ? `B${row + 1}` : `A${client.number}`}`;
+  const address = (row) => `Sheet1!${cells > 1 ? `B${row + 1}` : `A${client.number}`}`;
   let [history, base] = ["", 0];
   return {
     greetings: [JSON.stringify({ type: "hello", token, watch: ["Sheet1!A1:Z60"] })],
@@ -20,7 +20,7 @@ function sheetroom(client, { token, cells }) {
         as_of: parseInt(history),
         history,
         changes: Array.from({ length: cells }, (_, row) => ({
-          cell: range(row),
+          cell: address(row),
           base_version: base,
           value,
         })),
@@ -29,7 +29,12 @@ function sheetroom(client, { token, cells }) {
       const text = data.toString("latin1");
       const head = text.lastIndexOf(HISTORY) + HISTORY.length;
       if (head >= HISTORY.length) history = data.toString("latin1", head, text.indexOf('"', head));
-      if (!client.isReady) return text.includes('"type":"watched"') && client.ready();
+      if (!client.isReady) {
+        if (!text.includes('"type":"watched"')) return;
+        const watched = JSON.parse(text).find(({ type }) => type === "watched");
+        base = watched.cells.find(({ cell }) => cell === address(0))?.version ?? 0;
+        return client.ready();
+      }
       for (let at = 0, last = 0; (at = text.indexOf(VALUE, at)) > 0;) {
         let serial = 0;
         for (at += VALUE.length; data[at] >= 48 && data[at] <= 57; at++)

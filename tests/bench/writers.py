@@ -4,65 +4,34 @@ Each has a cell of its own, and all receive every edit. The independent checker 
 Sheetroom's log against every command and receipt, and against all that one writer was sent.
 """
 
-import asyncio
-from pathlib import Path
-
-from room.server import open_store
-from tests.bench.figures import Figure, p99
-from tests.bench.load import Seat, apply_load, own_room, peer_room
-from tests.bench.stage import STORES
+from tests.bench.figures import delays
+from tests.bench.load import Seat, apply_load, rivals
 from tests.checker import History, check, fetch_log
 from tests.checker.history import Note
 
 WORK = "50 writers"
 WARMUP_S, MEASURE_S = 2, 4
-WRITER = Seat("writer", edit_ms=0)
-PEERS = {
-    "ShareDB": ["sharedb"],
-    "Hocuspocus, default": ["hocuspocus", 0],
-    "Hocuspocus": ["hocuspocus", 10],
-}
+SEATS = [Seat("writer", 0, recorded="all"), *[Seat("writer", 0, recorded="receipts")] * 49]
+SUBJECTS = rivals(0, 10, 25)
 
 
-async def stored_log(room):
-    option, place = room.stage.store_options
-    store = open_store(Path(place), None) if option == "--data" else open_store(None, place)
-    try:
-        return await fetch_log(store, room.id)
-    finally:
-        await store.close()
-
-
-def history_of(load):
+def violations(notes, log):
     history = History(complete=True)
-    history.notes += (Note(at, name, name, *what) for at, name, *what in load.notes)
-    return history
+    history.notes += (Note(at, name, name, *what) for at, name, *what in notes)
+    return check(history, log)
 
 
-def figures(subject, load):
+def run(subject):
+    with SUBJECTS[subject](seats=SEATS) as room:
+        load = apply_load(room, WARMUP_S, MEASURE_S)
+        if room.stage:
+            found = violations(load.notes, room.read(fetch_log))
+            assert not found, found[:10]
     yield load.rate(WORK, subject)
     yield from load.costs(WORK, subject)
-    yield Figure(f"{WORK}: p99 to the last of them", subject, "ms", p99(load.times["delivery"]))
-
-
-def peer(subject):
-    with peer_room(*PEERS[subject], seats=[WRITER] * 50) as room:
-        yield from figures(subject, apply_load(room, WARMUP_S, MEASURE_S))
-
-
-def sheetroom(store):
-    seats = [WRITER._replace(recorded="all"), *[WRITER._replace(recorded="receipts")] * 49]
-    with own_room(store, seats=seats) as room:
-        load = apply_load(room, WARMUP_S, MEASURE_S)
-        log = asyncio.run(stored_log(room))
-    violations = check(history_of(load), log)
-    assert not violations, violations[:10]
-    yield from figures(store, load)
+    yield from delays(f"{WORK}: to the last of them", subject, load.times["delivery"])
 
 
 def measure(runs):
-    for _ in range(runs):
-        for subject in PEERS:
-            yield from peer(subject)
-        for store in STORES:
-            yield from sheetroom(store)
+    for subject in [*SUBJECTS] * runs:
+        yield from run(subject)
