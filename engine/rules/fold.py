@@ -200,8 +200,12 @@ def _edit(state: State, entry: ev.Entry) -> None:
     stamp, operations = stamp_of(state, entry), operations_of(entry.event)
     plan = entry.event.plan if isinstance(entry.event, ev.EditApplied) else None
     inputs = tuple([each.area for each in plan.inputs]) if plan else ()
+    layout = state.book.layout
     for operation in operations:
         state.book.apply(operation, stamp, inputs)
+    if state.locks and state.book.layout is not layout:  # A lock does not return with its cells.
+        box = state.book.layout.box
+        state.locks = {id_: lock for id_, lock in state.locks.items() if box(lock.area)}
     if plan:
         state.shuffles = recorded(state.shuffles, state.book.layout, plan, stamp)
     _reserve_ids(state, operations)

@@ -216,8 +216,7 @@ class State:
         return _author(self.participant(participant))
 
     def live_locks(self, now: float) -> list[Lock]:
-        locks = self.locks.values()
-        return [lock for lock in locks if now < lock.expires_at and self.book.layout.box(lock.area)]
+        return [lock for lock in self.locks.values() if now < lock.expires_at]
 
 
 @lru_cache(maxsize=4_096)

@@ -38,6 +38,9 @@ class Locks:
         lock = self._held.pop(id_, None)
         return lock and lock.holder
 
+    def end_deleted(self):
+        self._held = {id_: lock for id_, lock in self._held.items() if self._book.box(lock.area)}
+
     def broken_by(self, op, own, now):
         """The locks, of others than those in `own`, that the operation reaches into."""
         live = self._live(now, op["sheet"]) if self._held and "sheet" in op else ()

@@ -200,6 +200,7 @@ class Replay:
                     book.remove(where)
             if op["op"] in RESHAPING:
                 book.reshape(op, self._version)
+        self._locks.end_deleted()
         self._write_blocks(plan, approved)
 
     def _write(self, plan, where, content, origin):

@@ -83,3 +83,12 @@ async def test_a_move_that_includes_a_locked_cell_is_refused_whole(table):
     await ben.do("lock", range="A2")
     assert (await ana.write(A1=None, A2=None, C1=1, C2=2)).reason == "locked"
     assert await ana.values() == {"A1": 1, "A2": 2}
+
+
+async def test_a_lock_whose_cells_were_deleted_does_not_return_with_them(table):
+    ana, ben, *_ = table
+    written = await ana.write(B2=1)
+    await ana.do("lock", range="B2")
+    assert (await ana.do("delete_columns", at=2, count=1)).ok
+    assert (await ben.do("restore", version=written.version)).ok
+    assert (await ben.write(B2=2)).ok

@@ -28,7 +28,7 @@ def replay(seed, commands, save):
 def run_one(commands, seed):
     """Its coverage, what went wrong, and its seconds of CPU."""
     started = time.process_time()
-    violations, coverage, *_ = simulate(seed, commands)
+    violations, coverage = simulate(seed, commands)[:2]
     gc.collect()
     gc.freeze()  # What is left is modules and schemas, which later collections may pass over.
     complaint = explain(seed, commands, violations) if violations else None
