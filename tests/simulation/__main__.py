@@ -1,18 +1,16 @@
 """python -m tests.simulation --seeds 4000 --commands 250"""
 
 import argparse
-import gc
 import json
 import os
 import sys
-import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from tests.simulation.coverage import gaps, report, total
-from tests.simulation.simulator import explain, simulate
+from tests.simulation.simulator import explain, run_one, simulate
 
 
 def replay(seed, commands, save):
@@ -23,16 +21,6 @@ def replay(seed, commands, save):
         save.write_text(json.dumps({"notes": result.history.notes, "log": result.log}))
     print(f"digest {result.digest}")
     return bool(result.violations)
-
-
-def run_one(commands, seed):
-    """Its coverage, what went wrong, and its seconds of CPU."""
-    started = time.process_time()
-    violations, coverage = simulate(seed, commands)[:2]
-    gc.collect()
-    gc.freeze()  # What is left is modules and schemas, which later collections may pass over.
-    complaint = explain(seed, commands, violations) if violations else None
-    return coverage, complaint, time.process_time() - started
 
 
 def run_all(seeds, commands, jobs):

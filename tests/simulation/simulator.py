@@ -1,9 +1,11 @@
 """One seed: starts servers and clients, breaks things, heals them, and asks the checker."""
 
 import asyncio
+import gc
 import json
 import logging
 import random
+import time
 import traceback
 from collections import Counter, defaultdict
 from contextlib import ExitStack
@@ -77,6 +79,18 @@ def simulate(seed, commands, weights=WEIGHTS):
         violations = [*check(world.history, log), *world.violations]
     world.coverage.update({("fault", name): n for name, n in world.chance.happened.items()})
     return Result(violations, world.coverage, world.history, log)
+
+
+def run_one(commands, seed):
+    """Its coverage, what went wrong, and its seconds of CPU.
+
+    A process that is spawned, not forked, could not import this from a package's `__main__`."""
+    started = time.process_time()
+    violations, coverage = simulate(seed, commands)[:2]
+    gc.collect()
+    gc.freeze()  # What is left is modules and schemas, which later collections may pass over.
+    complaint = explain(seed, commands, violations) if violations else None
+    return coverage, complaint, time.process_time() - started
 
 
 def explain(seed, commands, violations):
