@@ -19,9 +19,18 @@ from agent.mcp.memo import write_memo
 from agent.setup import Setup
 from agent.tools.web import search_tool
 from agent.web.settings import engine_of
-from room import cli, client, frames, openapi
+from room import cli, client, embedded, frames, openapi
 from room.app import make_app
+from room.mcp import mcp
 from room.routes import ENDPOINTS
+
+PARTLY_PUBLIC = {
+    embedded.Context: ("op_id", "request", "policy"),
+    embedded.Goal: ("text", "asked_by", "chat", "frame", "tokens_left"),
+    embedded.Reply: ("text", "calls", "declined", "tokens", "dollars"),
+    embedded.Result: ("data", "summary", "status", "dollars"),
+    embedded.Tool: ("name", "description", "schema", "function", "title"),
+}
 
 
 def facts():
@@ -64,9 +73,9 @@ def routes():
             yield f"{name} body", taken.words(content["schema"], f"{name} body") | {"required"}
         for status, response in operation["responses"].items():
             for content in response.get("content", {}).values():
-                subject = (
-                    f"out {endpoint.path} {endpoint.method}" if status == "200" else "out error"
-                )
+                subject = f"out {endpoint.path} {endpoint.method}"
+                if status != "200":  # MCP's may be JSON-RPC's, which no other route's may.
+                    subject = f"{subject} error" if endpoint.handler is mcp else "out error"
                 yield subject, given.words(content["schema"], subject)
     yield from taken.found + given.found
 
@@ -136,13 +145,15 @@ class Shapes:
 
 
 def python():
-    for name in client.__all__:
-        exported, subject = getattr(client, name), f"python {name}"
+    for module, name in [(each, name) for each in (client, embedded) for name in each.__all__]:
+        exported, subject = getattr(module, name), f"python {name}"
         yield subject, ()
         if inspect.ismodule(exported):
-            for kind in alternatives(exported.Command):
+            for kind in models_in(exported.Command):
                 if getattr(exported, kind.__name__, None) is kind:
                     yield f"{subject} {kind.__name__}", ()
+        elif module is embedded and inspect.isclass(exported):
+            yield from ((f"{subject} {field}", ()) for field in public_fields(exported))
         elif inspect.isfunction(exported):
             yield from signature(subject, exported)
         elif inspect.isclass(exported) and not issubclass(exported, BaseModel):
@@ -151,6 +162,25 @@ def python():
                 is_public = not (is_ours or re.match(r"_[a-z]", member))
                 if is_public and inspect.isroutine(method := getattr(exported, member)):
                     yield from signature(f"{subject} {member}", method)
+
+
+def models_in(hint):
+    """The commands, and all that they are made of."""
+    if inspect.isclass(hint) and issubclass(hint, BaseModel):
+        yield hint
+        parts = [field.annotation for field in hint.model_fields.values()]
+    else:
+        parts = typing.get_args(hint)
+    for part in parts:
+        yield from models_in(part)
+
+
+def public_fields(kind):
+    if issubclass(kind, BaseModel):
+        return kind.model_fields
+    fields = typing.get_type_hints(kind)
+    assert set(PARTLY_PUBLIC.get(kind, ())) <= set(fields)
+    return PARTLY_PUBLIC.get(kind, fields)
 
 
 def signature(subject, function):
