@@ -3,33 +3,29 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
 from typing import Any, Self
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
+from websockets.frames import CloseCode
 
 from engine.limits import COMMAND_MAX_BYTES, PRESENCE_TTL_S
 from engine.rules.commands import Command
 from engine.rules.receipts import Receipt
 from room import frames
+from room.client import answers
 from room.errors import RequestError
 
 _HEARTBEAT_S = 20
 _RECONNECT_S = 0.25
-_FATAL = {
+_Message = list[frames.ServerFrame]
+_STATUS = {
     "unauthorized": 401,
-    "room_draft": 403,
     "not_found": 404,
     "room_deleted": 410,
     "room_full": 429,
 }
-
-
-@cache
-def _message() -> TypeAdapter[list[frames.ServerFrame]]:
-    return TypeAdapter(list[frames.ServerFrame])
 
 
 class Live:
@@ -49,6 +45,8 @@ class Live:
         self._socket: ClientConnection | None = None
         self._unanswered: dict[str, tuple[Command, asyncio.Future[Receipt]]] = {}
         self._greeted = asyncio.Event()
+        self._problem: frames.Problem | None = None
+        """The last that was about no command. If we are then shut out, it says why."""
 
     async def __aenter__(self) -> Self:
         first = await self._connect()
@@ -112,8 +110,11 @@ class Live:
         try:
             while True:
                 with suppress(OSError, ConnectionClosed, InvalidHandshake):
-                    await self._follow(socket or await self._connect())
-                socket = self._socket = None
+                    await self._follow(socket := socket or await self._connect())
+                if socket and socket.close_code == CloseCode.POLICY_VIOLATION and self._problem:
+                    error, message = self._problem.error, self._problem.message
+                    raise RequestError(_STATUS.get(error, 403), error, message)
+                socket = self._socket = self._problem = None
                 await asyncio.sleep(_RECONNECT_S)
         finally:
             heart.cancel()
@@ -131,9 +132,10 @@ class Live:
                 await socket.send(command.model_dump_json())
         self._socket = socket
         async for message in socket:
-            for frame in _message().validate_json(message):
+            for frame in answers.read(_Message, message):
                 self._receive(frame)
-            self._greeted.set()
+            if self.history:
+                self._greeted.set()
 
     def _receive(self, frame: frames.ServerFrame) -> None:
         match frame:
@@ -141,11 +143,11 @@ class Live:
                 self.version, self.history = seen.version, seen.history
             case frames.Answer() if receipt := self._awaited(frame.receipt.op_id):
                 receipt.set_result(frame.receipt)
-            case frames.Problem() if frame.error in _FATAL:
-                raise RequestError(_FATAL[frame.error], frame.error, frame.message)
             case frames.Problem() if receipt := self._awaited(frame.op_id):
                 status = 500 if frame.error == "server_error" else 422
                 receipt.set_exception(RequestError(status, frame.error, frame.message))
+            case frames.Problem():
+                self._problem = frame
             case _:
                 pass
         if self._on_frame:

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar, cast
 from urllib.parse import parse_qs, urlsplit
 
 import httpx2
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from engine.copies.report import CopyReport
 from engine.evidence.text import DocumentKind
@@ -20,19 +20,13 @@ from engine.sheet.address import parse_cell
 from engine.views import comparison, shapes
 from engine.views.proposals import Preview
 from room import bodies
+from room.client import answers
 from room.client.live import Live
 from room.errors import RequestError
 from room.frames import ServerFrame
 
 T = TypeVar("T", bound=BaseModel)
 _TIMEOUT_S = 300
-
-
-@cache
-def _receipt() -> TypeAdapter[Receipt]:
-    return TypeAdapter(Receipt)
-
-
 _tls = cache(httpx2.create_ssl_context)
 
 
@@ -123,7 +117,7 @@ class Client:
         return (await self._json(bodies.Token, "POST", "/agents", agent)).token
 
     async def send(self, command: Command) -> Receipt:
-        return _receipt().validate_json(await self._request("POST", "/commands", command))
+        return await self._receipt("/commands", command)
 
     async def info(self) -> bodies.RoomInfo:
         return await self._json(bodies.RoomInfo, "GET", "")
@@ -175,8 +169,7 @@ class Client:
         locale: str | None = None,
     ) -> Receipt:
         """`take` names the conflicts in which the file wins: "all", "none", or ids as "0,3"."""
-        answer = await self._request(
-            "POST",
+        return await self._receipt(
             "/copies/apply",
             content,
             name=name,
@@ -185,7 +178,6 @@ class Client:
             history=seen.history,
             take=take,
         )
-        return _receipt().validate_json(answer)
 
     async def add_document(
         self, name: str, content: bytes, kind: DocumentKind = "document", *, private: bool = False
@@ -224,7 +216,11 @@ class Client:
     async def _json(
         self, shape: type[T], method: str, path: str, body: Any = None, **query: str | int | None
     ) -> T:
-        return shape.model_validate_json(await self._request(method, path, body, **query))
+        return cast(T, answers.read(shape, await self._request(method, path, body, **query)))
+
+    async def _receipt(self, path: str, body: Any, **query: str | int | None) -> Receipt:
+        answer = await self._request("POST", path, body, **query)
+        return cast(Receipt, answers.read(Receipt, answer))
 
     async def _request(
         self, method: str, path: str, body: Any = None, **query: str | int | None
