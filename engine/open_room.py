@@ -20,7 +20,7 @@ from engine.recall import recall
 from engine.rules.commands import GoingBack, Quoting, Sort
 from engine.rules.decide import Past
 from engine.rules.events import Entry, RunContinued, RunRequested
-from engine.rules.fold import apply, operations_of, stamp_of
+from engine.rules.fold import apply
 from engine.rules.internal import AnyCommand, FailFormulas
 from engine.rules.receipts import Receipt, Refusal
 from engine.rules.state import SERVER, State
@@ -312,13 +312,8 @@ class OpenRoom:
         self._heads[head] = None
         if len(self._heads) > _HEADS_KEPT:
             self._heads.popitem(last=False)
-        edits = [
-            (stamp_of(state, entry), operations)
-            for entry in entries
-            if (operations := operations_of(entry.event))
-        ]
         self._tell(lambda follower: follower.committed(entries, before))
-        self.calculation.advance(state.book, edits, state.version, state.edited_at)
+        self.calculation.advance(state.book, state.version, state.edited_at)
         # A snapshot costs as much as the room is large, so a larger room takes fewer.
         self._unsaved += snapshots.weight(entries)
         due = self._unsaved >= max(_SNAPSHOT_MIN_WEIGHT, state.book.filled // 2)

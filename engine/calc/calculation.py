@@ -5,22 +5,24 @@ import itertools
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.calc.changes import differing
 from engine.calc.pool import Calculators
 from engine.calc.replica import Closed, Job, Outcome, Replica
 from engine.sheet.formula import Formula
 from engine.sheet.layout import CellId
 from engine.sheet.operations import Operation, WriteCells
-from engine.sheet.results import Results
+from engine.sheet.results import Results, same
 from engine.sheet.stamps import Stamp
 from engine.sheet.workbook import Workbook
 
 _log = logging.getLogger(__name__)
 _INLINE_CELLS = 2_000
 """More results than this are compared in a thread."""
+_REST_S = 0.05
+"""Edits that come faster than one at a time are gathered for this long, unless someone asks."""
 
 
 class _Question(NamedTuple):
@@ -35,7 +37,6 @@ class _Step:
     book: Workbook
     version: int
     clock: float
-    written: set[CellId] = field(default_factory=set)
     questions: deque[_Question] = field(default_factory=deque)
 
     @property
@@ -74,22 +75,13 @@ class Calculation:
         self._trials = itertools.count(1)
         self._moved: set[CellId] = set()
         """Cells where the replica's results may differ from the published ones."""
-        self._wake = asyncio.Event()
+        self._wake, self._asked = asyncio.Event(), asyncio.Event()
         self._task = asyncio.create_task(self._follow())
 
-    def advance(
-        self,
-        book: Workbook,
-        edits: Sequence[tuple[Stamp, Sequence[Operation]]],
-        version: int,
-        clock: float,
-    ) -> None:
-        """`book` is the workbook after the edits."""
-        merges = bool(self._steps) and not self._steps[-1].is_awaited
-        written = self._steps.pop().written if merges else set()
-        for _, operations in edits:
-            written.update(_written_by(operations))
-        self._latest = _Step(book, version, clock, written)
+    def advance(self, book: Workbook, version: int, clock: float) -> None:
+        if self._steps and not self._steps[-1].is_awaited:
+            self._steps.pop()
+        self._latest = _Step(book, version, clock)
         self._steps.append(self._latest)
         self._wake.set()
 
@@ -106,6 +98,7 @@ class Calculation:
             answer.set_result(self.results)
         else:
             self._latest.questions.append(_Question(operations, answer))
+            self._asked.set()
             if not self._steps and self._current is not self._latest:
                 self._steps.append(self._latest)
                 self._wake.set()
@@ -129,8 +122,11 @@ class Calculation:
             while True:
                 while self._steps:
                     self._current = step = self._steps.popleft()
+                    before = self.version
                     await self._take(step)
                     self._current = None
+                    if self.version > before + 1:
+                        await self._rest()
                 self._wake.clear()
                 await self._wake.wait()
         except Closed:
@@ -140,10 +136,16 @@ class Calculation:
         finally:
             self._end()
 
+    async def _rest(self) -> None:
+        if not any(step.is_awaited for step in self._steps):
+            self._asked.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_REST_S):
+                    await self._asked.wait()
+
     async def _take(self, step: _Step) -> None:
         if step is not self._published:
             if self._steps and not step.is_awaited:
-                self._steps[0].written |= step.written
                 return
             await self._publish(step)
         for operations, answer in step.questions:
@@ -163,14 +165,16 @@ class Calculation:
             if (cell := book.cell(at)).stamp.version == version and not cell.failed
         }
         outcome = await self._run(Job(book, step.clock, frozenset(self._failed)))
-        old, new, moved, written = self.results, outcome.results, self._moved, step.written
+        old, new, moved, since = self.results, outcome.results, self._moved, self.version
 
-        def compare() -> list[CellId]:
-            formulas = (at for at in written if isinstance(book.cell(at).content, Formula))
-            return list(differing(old, new, moved).union(formulas))
+        def is_news(at: CellId) -> bool:
+            if not same(old.get(at), new.get(at)):
+                return True
+            cell = book.cell(at)
+            return isinstance(cell.content, Formula) and cell.stamp.version > since
 
-        small = len(moved) + len(written) < _INLINE_CELLS
-        changed = compare() if small else await asyncio.to_thread(compare)
+        news = filter(is_news, moved)
+        changed = list(news) if len(moved) < _INLINE_CELLS else await asyncio.to_thread(list, news)
         self._moved = set()
         self.results, self.version, self._published = new, step.version, step
         failed = {at: book.cell(at).stamp.version for at in outcome.failed}

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from engine.calc.messages import Change, Request, Write, receive_changes, send_request
+from engine.calc.messages import Change, Request, Row, receive_changes, send_request
 from engine.calc.places import Place
 from engine.metrics import CALCULATOR_RESTARTS
 from engine.spawning import spawn, usage
@@ -54,13 +54,13 @@ class Child:
         self._watchman = threading.Thread(target=self._watch, daemon=True)
         self._watchman.start()
 
-    def ask(self, request: Request, writes: Iterable[Write]) -> list[Change] | Death:
+    def ask(self, request: Request, rows: Iterable[Row]) -> list[Change] | Death:
         assert self._process.stdin and self._process.stdout
         self.requests += 1
         self._busy = True
         forget = tuple(self.unwanted.popleft() for _ in range(len(self.unwanted)))
         try:
-            send_request(self._process.stdin, request._replace(forget=forget), writes)
+            send_request(self._process.stdin, request._replace(forget=forget), rows)
             return receive_changes(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             CALCULATOR_RESTARTS.inc()

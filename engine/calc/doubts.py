@@ -62,10 +62,8 @@ class _Readers:
 
 
 class Doubts:
-    def __init__(self, values_in: Callable[[Range], Iterable[Value]]) -> None:
-        """`values_in` gives those of a range's filled cells, in reading order."""
+    def __init__(self) -> None:
         self.found: Mapping[Place, Doubt] = {}
-        self._values_in = values_in
         self._readers = _Readers()
         self._saved: dict[Place, Saved] = {}
         self._own: dict[Place, Doubt] = {}
@@ -80,9 +78,14 @@ class Doubts:
         if saved:
             self._saved[place] = saved
 
-    def update(self, recalculated: Iterable[Place]) -> set[Place]:
-        """Gives the cells whose doubt has changed."""
-        digest, readers = cache(self._digest), self._readers.search()
+    def update(
+        self, recalculated: Iterable[Place], values_in: Callable[[Range], Iterable[Value]]
+    ) -> set[Place]:
+        """Gives the cells whose doubt has changed.
+
+        `values_in` gives those of a range's filled cells, in reading order.
+        """
+        digest, readers = cache(lambda cells: _digest(values_in(cells))), self._readers.search()
         touched = {reader for place in recalculated for reader in readers(place)}
         for place in (self._saved.keys() & touched) | (self._saved.keys() - self._own.keys()):
             inputs = _hashed(sorted(map(digest, self._readers.ranges.get(place, ()))))
@@ -106,11 +109,9 @@ class Doubts:
             queue += new
         return reached
 
-    def _digest(self, cells: Range) -> str:
-        return _hashed(
-            f"{value:.15g}" if isinstance(value, float) else repr(value)
-            for value in self._values_in(cells)
-        )
+
+def _digest(values: Iterable[Value]) -> str:
+    return _hashed(f"{each:.15g}" if isinstance(each, float) else repr(each) for each in values)
 
 
 def _hashed(texts: Iterable[str]) -> str:

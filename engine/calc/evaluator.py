@@ -7,9 +7,11 @@ started, and one keeps an array result here, so that formualizer only ever sees 
 
 import math
 import re
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
+from types import MethodType
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import formualizer
@@ -19,7 +21,7 @@ from engine.calc.arrays import EACH, POSITIONS
 from engine.calc.each import call_for_each
 from engine.calc.functions import FUNCTIONS, element
 from engine.calc.operators import LAST_TERM
-from engine.calc.places import DOWN, Place, split
+from engine.calc.places import DOWN, Place, place_at, split
 from engine.limits import TEXT_MAX_CHARS
 from engine.sheet.address import BadAddress, column_name, parse_box
 from engine.sheet.values import Error, Value
@@ -80,43 +82,47 @@ class Evaluator:
         self._book = _new_book(seed)
         for sheet in sheets:
             self._book.add_sheet(sheet)
-        self._book.register_function("SHEETROOM.START", self._start)
-        self._book.register_function("SHEETROOM.FINISH", self._finish)
-        self._book.register_function("SHEETROOM.ELEMENT", self._element)
-        self._book.register_function("SHEETROOM.GIVEN", lambda place: self._given[int(place)])
-        self._book.register_function(LAST_TERM, self._note_last_term)
+        self._book.register_function("SHEETROOM.START", _weakly(self._start))
+        self._book.register_function("SHEETROOM.FINISH", _weakly(self._finish))
+        self._book.register_function("SHEETROOM.ELEMENT", _weakly(self._element))
+        self._book.register_function("SHEETROOM.GIVEN", _weakly(self._given_at))
+        self._book.register_function(LAST_TERM, _weakly(self._note_last_term))
         self._book.register_function(EACH, lambda *given: call_for_each(_new_book(seed), *given))
         self._book.register_function(POSITIONS, _positions)
         self._book.register_function("SHEETROOM.CIRCULAR", lambda: _to_engine(errors.CIRCULAR))
 
-    def offer(self, name: str, function: Callable[..., Value]) -> None:
-        """Let expressions call the function."""
+    def offer(self, name: str, method: Callable[..., Value]) -> None:
+        """Let expressions call the method."""
+        call = _weakly(method)
         self._book.register_function(
-            name, lambda *arguments: _to_engine(function(*map(_from_engine, arguments)))
+            name, lambda *arguments: _to_engine(call(*map(_from_engine, arguments)))
         )
 
+    def fill(self, values: Mapping[Place, Value]) -> None:
+        """As `enter` does, for cells that hold no formula yet."""
+        taken = {at: v if type(v) is float else _to_engine(v) for at, v in values.items()}
+        for (tab, row, column), block in _blocks(taken):
+            self._book.set_values_batch(self._sheets[tab], row, column, block)
+
     def enter(self, entries: Mapping[Place, Entry]) -> None:
-        values: dict[Place, Any] = {}
+        values: dict[Place, Value] = {}
         formulas: dict[Place, str] = {}
         for place, entry in entries.items():
             self._arrays.pop(place, None)
-            if isinstance(entry, Given):
-                self._given[place] = [list(map(_to_engine, row)) for row in entry.rows]
-                given = f"SHEETROOM.GIVEN({place})"
-                formulas[place] = f"=SHEETROOM.FINISH(SHEETROOM.START({place}),{given})"
-            elif isinstance(entry, Expression):
-                text = _well_formed(entry.text)
-                formulas[place] = f"=SHEETROOM.FINISH(SHEETROOM.START({place}),{text})"
+            if isinstance(entry, Expression):
+                formulas[place] = _wrapped("FINISH", place, _well_formed(entry.text))
                 self._computes_references |= bool(_COMPUTED_REFERENCE.search(entry.text))
+            elif isinstance(entry, Given):
+                self._given[place] = [list(map(_to_engine, row)) for row in entry.rows]
+                formulas[place] = _wrapped("FINISH", place, f"SHEETROOM.GIVEN({place})")
             elif isinstance(entry, Element):
                 # The reference makes it wait for the anchor, and reveals a spill that feeds itself.
                 _, row, column = split(entry.anchor)
                 anchor = f"{entry.anchor},${column_name(column)}${row}"
-                formulas[place] = f"=SHEETROOM.ELEMENT(SHEETROOM.START({place}),{anchor})"
+                formulas[place] = _wrapped("ELEMENT", place, anchor)
             else:
-                values[place] = _to_engine(entry)
-        for (tab, row, column), block in _blocks(values):
-            self._book.set_values_batch(self._sheets[tab], row, column, block)
+                values[place] = entry
+        self.fill(values)
         if self._is_loaded:
             # A batch leaves in place a value that was written lately, which then hides the result.
             for place, formula in formulas.items():
@@ -158,6 +164,9 @@ class Evaluator:
         self._last_term = None
         return number
 
+    def _given_at(self, number: float) -> list[list[Any]]:
+        return self._given[int(number)]
+
     def _note_last_term(self, term: Any) -> Any:
         self._last_term = term
         return term
@@ -181,6 +190,24 @@ class Evaluator:
         if not array:
             return first
         return _fit_for_a_cell(element(array, *divmod(int(number - anchor), DOWN)))
+
+
+def _wrapped(function: str, place: Place, arguments: str) -> str:
+    """The place is worked out from ROW(), since the engine parses a formula's copies only once."""
+    tab, _, column = split(place)
+    start = f"SHEETROOM.START({place_at(tab, 0, column)}+ROW()*{DOWN})"
+    return f"=SHEETROOM.{function}({start},{arguments})"
+
+
+def place_in(entered: str, row: int) -> Place:
+    """Of the formula in that row whose text the engine gives as `entered`."""
+    return int(re.findall(r"\d+", entered)[0]) + row * DOWN
+
+
+def _weakly(method: Callable[..., T]) -> Callable[..., T]:
+    """The collector cannot see what the engine holds, so a cycle through it is never freed."""
+    assert isinstance(method, MethodType)
+    return MethodType(method.__func__, weakref.proxy(method.__self__))
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ for as long as it takes, and is ten times slower for named types.
 """
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import IO, Any, NamedTuple, TypeAlias
 
@@ -14,14 +14,15 @@ from engine.sheet.layout import Area, CellId
 from engine.sheet.results import Result
 from engine.sheet.workbook import Workbook
 
-_CHUNK_ITEMS = 1_000
+_CHUNK_ITEMS = 250
 
-Write: TypeAlias = tuple[CellId, Content]
+Row: TypeAlias = tuple[int, int, Mapping[int, Content]]
+"""The ids of a sheet and a row, and what is written there by column id. None clears a cell."""
 Change: TypeAlias = tuple[CellId, Result | None]
 
 
 class Request(NamedTuple):
-    """Followed by writes, and answered with changes."""
+    """Followed by rows, and answered with changes."""
 
     replica: int
     seed: int
@@ -32,14 +33,14 @@ class Request(NamedTuple):
     """Replicas to drop first."""
 
 
-def send_request(pipe: IO[bytes], request: Request, writes: Iterable[Write]) -> None:
+def send_request(pipe: IO[bytes], request: Request, rows: Iterable[Row]) -> None:
     pickle.dump(request, pipe)
-    _send(pipe, ((*cell, _flatten(content)) for cell, content in writes))
+    _send(pipe, ((sheet, row, _flattened(contents)) for sheet, row, contents in rows))
 
 
-def receive_request(pipe: IO[bytes]) -> tuple[Request, list[Write]]:
+def receive_request(pipe: IO[bytes]) -> tuple[Request, list[Row]]:
     request = pickle.load(pipe)
-    return request, [(CellId(s, r, c), _restore(content)) for s, r, c, content in _receive(pipe)]
+    return request, [(sheet, row, _restored(flat)) for sheet, row, flat in _receive(pipe)]
 
 
 def send_changes(pipe: IO[bytes], changes: Iterable[Change]) -> None:
@@ -63,16 +64,22 @@ def _receive(pipe: IO[bytes]) -> Iterator[Any]:
         yield from chunk
 
 
-def _flatten(content: Content) -> Any:
-    if not isinstance(content, Formula):
-        return content
-    parts = [p if isinstance(p, str) else (*p.area, p.spelling) for p in content.parts]
-    return parts, content.array, content.saved
+def _flattened(contents: Mapping[int, Content]) -> dict[int, Any]:
+    return {
+        column: _flat_formula(content) if isinstance(content, Formula) else content
+        for column, content in contents.items()
+    }
 
 
-def _restore(flat: Any) -> Content:
-    if not isinstance(flat, tuple):
-        content: Content = flat
-        return content
-    parts = (p if isinstance(p, str) else Reference(Area(*p[:5]), p[5]) for p in flat[0])
-    return Formula(tuple(parts), *flat[1:])
+def _restored(flat: dict[int, Any]) -> dict[int, Content]:
+    return {at: _formula(*each) if isinstance(each, tuple) else each for at, each in flat.items()}
+
+
+def _flat_formula(formula: Formula) -> tuple[Any, ...]:
+    parts = [p if isinstance(p, str) else (*p.area, p.spelling) for p in formula.parts]
+    return parts, formula.array, formula.saved
+
+
+def _formula(parts: list[Any], *rest: Any) -> Formula:
+    named = [p if isinstance(p, str) else Reference(Area._make(p[:5]), p[5]) for p in parts]
+    return Formula(tuple(named), *rest)

@@ -1,14 +1,13 @@
 """One workbook loaded into the engine, kept up to date as its cells are written."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Set
 from typing import TypeAlias
 
 from engine.calc import errors
 from engine.calc.doubts import Doubts
-from engine.calc.evaluator import Element, Entry, Evaluator, Expression, Given
-from engine.calc.messages import Write
+from engine.calc.evaluator import Element, Entry, Evaluator, Expression, Given, place_in
+from engine.calc.messages import Row
 from engine.calc.places import Place, Places, Range, place_at, split
 from engine.calc.spills import NO_SPILLS, SINGLE, Shape, Spills, arrange
 from engine.calc.translation import ADDRESS_OF, SOURCE_OF, Translation
@@ -45,30 +44,32 @@ class Model:
         self._engine.offer(ADDRESS_OF, self._address_of)
         self._engine.offer(SOURCE_OF, self._source_of)
 
-    def load(self, cells: Collection[Write], clock: float) -> Found:
+    def load(self, rows: Iterable[Row], clock: float) -> Found:
         """Call this once, and first."""
-        self._doubts = Doubts(self._values_in) if _keeps_any(cells) else None
-        visited, anchors = self._calculate(cells, clock), self._spills.anchors
-        formulas = (at for at, content in self._contents.items() if isinstance(content, Formula))
-        return self._results({place: visited[place] for place in (*formulas, *anchors)})
+        self._contents = contents = self._places.of(rows)
+        formulas = {at: each for at, each in contents.items() if isinstance(each, Formula)}
+        self._doubts = Doubts() if _keeps_any(formulas.values()) else None
+        self._engine.fill({at: v for at, v in contents.items() if not isinstance(v, Formula)})
+        visited = self._calculate(formulas, clock)
+        return self._results({at: visited[at] for at in (*formulas, *self._spills.anchors)})
 
-    def write(self, writes: Collection[Write], clock: float) -> Found | None:
+    def write(self, rows: Iterable[Row], clock: float) -> Found | None:
         """None if only a new model can tell, and this one is of no more use.
 
         What the engine makes of a cycle depends on the values that it held before.
         """
-        if not self._doubts and _keeps_any(writes):
+        writes = self._places.of(rows)
+        if not self._doubts and _keeps_any(writes.values()):
             return None
         try:
-            visited = self._calculate(writes, clock)
+            visited = self._calculate(self._store(writes), clock)
         except RuntimeError as error:
             if "#CIRC!" not in str(error):
                 raise
             return None  # The engine takes a formula that reads its own cell only as it loads.
         return self._results(visited) if self._tangled.isdisjoint(visited) else None
 
-    def _calculate(self, writes: Iterable[Write], clock: float) -> dict[Place, Value]:
-        written = self._store(writes)
+    def _calculate(self, written: Collection[Place], clock: float) -> dict[Place, Value]:
         self._engine.set_clock(clock)
         visited = self._recalculate(written)
         contested = self._spills.shapes and any(map(self._spills.is_wanted, written))
@@ -76,16 +77,15 @@ class Model:
             visited |= self._spill_afresh(visited.keys())
         return visited
 
-    def _store(self, writes: Iterable[Write]) -> list[Place]:
+    def _store(self, writes: dict[Place, Content]) -> list[Place]:
         written = []
-        for cell, content in writes:
-            if place := self._places.of(cell):
-                if content is not None:
-                    self._contents[place] = content
-                elif self._contents.pop(place, None) is None:
-                    continue
-                self._readers.pop(place, None)
-                written.append(place)
+        for place, content in writes.items():
+            if content is not None:
+                self._contents[place] = content
+            elif self._contents.pop(place, None) is None:
+                continue
+            self._readers.pop(place, None)
+            written.append(place)
         return written
 
     def _recalculate(self, places: Collection[Place]) -> dict[Place, Value]:
@@ -117,7 +117,8 @@ class Model:
     def _results(self, values: dict[Place, Value]) -> Found:
         found: Found = {}
         if self._doubts:
-            values |= {place: self._engine.value(place) for place in self._doubts.update(values)}
+            changed = self._doubts.update(values, self._values_in)
+            values |= {place: self._engine.value(place) for place in changed}
         doubts = self._doubts.found if self._doubts else {}
         for place, value in values.items():
             result = None
@@ -198,20 +199,19 @@ class Model:
         """What INDIRECT is given, with a name or a table turned into A1."""
         return self._translation(int(place)).text(text) if isinstance(text, str) else text
 
-    def _source_of(self, wrapped: Value) -> Value:
-        """What FORMULATEXT gives, as it was written. The first number in it is its place."""
-        number = re.search(r"\d+", wrapped) if isinstance(wrapped, str) else None
-        if not number:
-            return wrapped
-        place = int(number[0])
+    def _source_of(self, entered: Value, row: Value) -> Value:
+        """What FORMULATEXT gives for a cell in that row, as it was written."""
+        if not (isinstance(entered, str) and isinstance(row, float)):
+            return entered
+        place = place_in(entered, int(row))
         formula = self._contents.get(place)
         if not isinstance(formula, Formula):
             return errors.MISSING
         return formula.text(self._book.layout, self._places.cell(place).sheet)
 
 
-def _keeps_any(writes: Iterable[Write]) -> bool:
-    return any(isinstance(content, Formula) and content.saved for _, content in writes)
+def _keeps_any(contents: Iterable[Content]) -> bool:
+    return any(isinstance(content, Formula) and content.saved for content in contents)
 
 
 def _range_of(place: Place) -> Range:

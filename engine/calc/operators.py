@@ -25,13 +25,14 @@ _CRITERION_STARTS = [Token("text", f'"{sign}"') for sign in _COMPARISONS]
 _OF_INTEREST = re.compile(
     "|".join(["[-+=<>&]|VALUE|RAND|MATH", *_JOINERS, *_TEXT_FIRST]), re.IGNORECASE
 )
-_ROW_NUMBER = re.compile(r"(?<=[A-Z$])\d+")
+_ROW_NUMBER = re.compile(r"(?<=[A-Z$])(\d+)")
 
 
 def with_operators_mended(text: str) -> str:
     if not _OF_INTEREST.search(text):
         return text
-    return _template(_ROW_NUMBER.sub("1", text)).format(*_ROW_NUMBER.findall(text))
+    pieces = _ROW_NUMBER.split(text)
+    return _template("1".join(pieces[::2])).format(*pieces[1::2])
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,12 @@
 """A cell's position as one number, which a formula or a word of shared memory can hold."""
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from engine.sheet.address import Box
 from engine.sheet.layout import CellId, Layout
 
+T = TypeVar("T")
 Place: TypeAlias = int
 """Places sort in reading order, and none is 0."""
 
@@ -37,10 +39,17 @@ class Places:
         self.sheets = list(layout.sheets.values())
         self.tabs = {sheet.id: tab for tab, sheet in enumerate(self.sheets)}
 
-    def of(self, cell: CellId) -> Place | None:
-        """None if the cell was deleted."""
-        position = self.layout.position(cell)
-        return place_at(self.tabs[cell.sheet], *position) if position else None
+    def of(self, rows: Iterable[tuple[int, int, Mapping[int, T]]]) -> dict[Place, T]:
+        """Takes items by sheet, row and column id. Those of deleted cells are left out."""
+        placed = {}
+        for sheet_id, row, items in rows:
+            sheet = self.layout.sheets.get(sheet_id)
+            if sheet and (down := sheet.rows.position(row)):
+                start, position = place_at(self.tabs[sheet_id], down, 0), sheet.columns.position
+                for column, item in items.items():
+                    if across := position(column):
+                        placed[start + across] = item
+        return placed
 
     def cell(self, place: Place) -> CellId:
         tab, row, column = split(place)

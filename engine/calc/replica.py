@@ -3,16 +3,16 @@
 import itertools
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import NamedTuple
 
 from engine.calc import errors
 from engine.calc.child import Allowance, Child, Death
-from engine.calc.messages import Change, Request, Write
+from engine.calc.messages import Change, Request, Row
 from engine.calc.places import Places
 from engine.limits import FAILURES_MAX
 from engine.sheet.arrangement import Arrangement
-from engine.sheet.formula import Content, Formula
+from engine.sheet.formula import Formula
 from engine.sheet.layout import CellId
 from engine.sheet.results import Result, Results
 from engine.sheet.workbook import Cell, Workbook
@@ -63,7 +63,7 @@ class Job(NamedTuple):
 class Outcome(NamedTuple):
     results: Results
     moved: set[CellId]
-    """Every cell whose result may differ from the last job's."""
+    """Every cell whose result may differ from the last job's, or whose formula is new."""
     failed: set[CellId]
     """The formulas that this job found to stop the calculator."""
 
@@ -140,21 +140,19 @@ class Replica:
 
     def _ask(self, seat: Seat, child: Child, job: Job, whole: bool) -> list[Change] | Death:
         book, last = job.book, self._last
-        frame: Workbook | None = _frame(book)
-        cells: Iterable[tuple[CellId, Cell]]
-        if not whole:
+        rows: Iterable[tuple[int, int, Mapping[int, Cell]]]
+        if whole:
+            self.release()
+            rows = book.cells.by_row()
+        else:
             stale = itertools.chain(
                 book.cells.differences(last.book.cells), job.failed ^ last.failed
             )
-            cells = ((at, book.cell(at)) for at in stale)
-            frame = None if _same_frame(book, last.book) else frame
-        else:
-            self.release()
-            cells = book.cells
+            rows = ((at.sheet, at.row, {at.column: book.cell(at)}) for at in stale)
+        frame = _frame(book) if whole or not _same_frame(book, last.book) else None
         self.seat, self._child, self._last = seat, child, job
-        return child.ask(
-            Request(self.key, self._seed, job.clock, frame), _writes(cells, job.failed)
-        )
+        request = Request(self.key, self._seed, job.clock, frame)
+        return child.ask(request, _contents(rows, job.failed))
 
     def _amend(self, changes: list[Change]) -> Outcome:
         if changes:
@@ -186,17 +184,21 @@ def _same_frame(one: Workbook, other: Workbook) -> bool:
     return same and _hidden_rows(one) == _hidden_rows(other)
 
 
-def _writes(cells: Iterable[tuple[CellId, Cell]], failed: Set[CellId]) -> Iterator[Write]:
-    for at, cell in cells:
-        content: Content = cell.content
-        left_out = isinstance(content, Formula) and (cell.failed or at in failed)
-        yield at, _FAILED if left_out else content
+def _contents(
+    rows: Iterable[tuple[int, int, Mapping[int, Cell]]], failed: Set[CellId]
+) -> Iterator[Row]:
+    for sheet, row, cells in rows:
+        contents = {column: cell.content for column, cell in cells.items()}
+        for column, cell in cells.items():
+            if isinstance(cell.content, Formula) and (
+                cell.failed or (sheet, row, column) in failed
+            ):
+                contents[column] = _FAILED
+        yield sheet, row, contents
 
 
 def _kind(cell: Cell) -> tuple[str, ...]:
-    """What a formula shares with its copies: all but its references."""
-    parts = cell.content.parts if isinstance(cell.content, Formula) else ()
-    return tuple(part for part in parts if isinstance(part, str))
+    return cell.content.wording if isinstance(cell.content, Formula) else ()
 
 
 def _filled(results: Results, changes: list[Change]) -> Results:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.calc import errors, subtotals
@@ -67,8 +67,7 @@ class Translation:
 
     def formula(self, formula: Formula) -> str:
         text = formula.text(self._book.layout, self._home.id).removeprefix("=")
-        plain = all(self._is_plain(part) for part in formula.parts if isinstance(part, str))
-        self._plain = text if plain and text.count("(") < NESTING_MAX else self.text(text)
+        self._plain = text if self._is_plain(formula.wording) else self.text(text)
         try:
             text = with_arrays_mended(self._plain, self._row, self._column)
         except Unsupported:
@@ -88,10 +87,12 @@ class Translation:
             strays |= text.upper() in (":", "OFFSET")
         return {Range(tab, WHOLE_SHEET) for tab, _ in found} if strays else found
 
-    def _is_plain(self, text: str) -> bool:
-        """Most formulas need no rewriting, and their copies share the text that shows it."""
-        calls = _plain_calls(text)
-        if calls is None or (self._home.language and "TEXT(" in text.upper()):
+    def _is_plain(self, wording: tuple[str, ...]) -> bool:
+        """Most formulas need no rewriting, and their copies share the wording that shows it."""
+        calls = _plain_calls(wording)
+        if not calls:
+            return calls is not None
+        if self._home.language and "TEXT" in calls:
             return False
         return not any(self._book.name(function, self._home.id) for function in calls)
 
@@ -102,10 +103,13 @@ class Translation:
             return errors.FAILED.error
 
     def _expand(self, text: str, scope: _Scope) -> str:
+        return self._phrase(parse(self._counted(text)), scope)
+
+    def _counted(self, text: str) -> str:
         self._chars_left -= len(text)
         if self._chars_left < 0:
             raise Unreadable(text)
-        return self._phrase(parse(text), scope)
+        return text
 
     def _phrase(self, phrase: Phrase, scope: _Scope) -> str:
         if scope.depth > NESTING_MAX:
@@ -186,10 +190,9 @@ class Translation:
                 return self._spilled(inside)
             case "SINGLE":
                 return f"(@({inside}))"
-            case "FORMULATEXT":
-                return f"{SOURCE_OF}(FORMULATEXT({inside}))"
-            case "ISFORMULA":
-                return f"ISTEXT({SOURCE_OF}(FORMULATEXT({inside})))"
+            case "FORMULATEXT" | "ISFORMULA":
+                source = f"{SOURCE_OF}(FORMULATEXT({inside}),MIN(ROW({self._counted(inside)})))"
+                return source if function == "FORMULATEXT" else f"ISTEXT({source})"
             case "SUBTOTAL" if len(arguments) > 1 and arguments[0].strip() in subtotals.OF_NOTHING:
                 kind = arguments[0].strip()
                 shown = ",".join(part for each in arguments[1:] for part in self._shown(each))
@@ -277,12 +280,14 @@ def _spell(sheet: Sheet, box: Box) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _plain_calls(text: str) -> frozenset[str] | None:
-    """The functions called in the text between a formula's references; None if it needs work."""
+def _plain_calls(wording: tuple[str, ...]) -> frozenset[str] | None:
+    """The functions that a formula calls; None if it needs work."""
+    if sum(part.count("(") for part in wording) >= NESTING_MAX:
+        return None
     functions = set()
-    for kind, word in tokens(text):
+    for kind, word in chain.from_iterable(map(tokens, wording)):
         if kind == "function" and not word.upper().startswith(_REWRITTEN) and has_function(word):
-            functions.add(word)
+            functions.add(word.upper())
         elif kind == "name" and word.upper() in _BOOLEANS:
             continue
         elif kind in ("function", "foreign", "reference", "table", "name") or word == "#":

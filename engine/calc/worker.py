@@ -9,14 +9,13 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from engine.calc.changes import same
-from engine.calc.messages import Change, Request, Write, receive_request, send_changes
+from engine.calc.messages import Change, Request, Row, receive_request, send_changes
 from engine.calc.model import Model
 from engine.calc.places import Places
 from engine.limits import ROOM_MAX_CHARS
 from engine.sheet.formula import Content, Formula
 from engine.sheet.layout import CellId
-from engine.sheet.results import Result
+from engine.sheet.results import Result, same
 from engine.sheet.workbook import Workbook
 
 
@@ -25,27 +24,30 @@ class Held:
 
     def __init__(self, running: memoryview) -> None:
         self._running = running
-        self._contents: dict[CellId, Content] = {}
+        self._contents: dict[tuple[int, int], dict[int, Content]] = {}
+        """By sheet and row, then by column."""
         self._results: dict[CellId, Result] = {}
         self._chars = 0
         self._frame = Workbook()
         self._model: Model | None = None
 
-    def update(self, request: Request, writes: list[Write]) -> list[Change]:
-        for cell, content in writes:
-            if content is None:
-                self._contents.pop(cell, None)
-            else:
-                self._contents[cell] = content
+    def update(self, request: Request, rows: list[Row]) -> list[Change]:
+        """Gives the results that changed, and those of the formulas that were written."""
+        entered = self._store(rows)
         found = None
         if self._model and not request.frame:
-            found = self._model.write(writes, request.clock)
+            found = self._model.write(rows, request.clock)
         if found is None:
             self._frame, self._model = request.frame or self._frame, None
             self._model = Model(self._frame, request.seed, self._running)
-            found = self._model.load(self._contents.items(), request.clock)
+            held = ((*line, contents) for line, contents in self._contents.items())
+            found = self._model.load(held, request.clock)
             found |= dict.fromkeys(self._results.keys() - found.keys())
-        changes = [(at, new) for at, new in found.items() if not same(new, self._results.get(at))]
+        changes = [
+            (at, new)
+            for at, new in found.items()
+            if at in entered or not same(new, self._results.get(at))
+        ]
         for cell, result in changes:
             self._chars += _chars(result) - _chars(self._results.get(cell))
             if result:
@@ -54,19 +56,33 @@ class Held:
                 del self._results[cell]
         if self._chars > ROOM_MAX_CHARS:
             # The server would keep them all. It takes this for a formula that ran out of memory.
-            self._running[0] = Places(self._frame.layout).of(self._wordiest()) or 0
+            sheet, row, column = self._wordiest()
+            [self._running[0]] = Places(self._frame.layout).of([(sheet, row, {column: None})])
             os._exit(1)
         return changes
+
+    def _store(self, rows: list[Row]) -> set[tuple[int, int, int]]:
+        """Gives the cells that formulas were written to."""
+        formulas = set()
+        for sheet, row, writes in rows:
+            contents = self._contents.setdefault((sheet, row), {})
+            contents.update(writes)
+            for column, content in writes.items():
+                if content is None:
+                    del contents[column]
+                elif isinstance(content, Formula):
+                    formulas.add((sheet, row, column))
+        return formulas
 
     def _wordiest(self) -> CellId:
         """The formula that, with its copies, gives the most text."""
         chars, examples = Counter[tuple[str, ...]](), dict[tuple[str, ...], CellId]()
         for cell, result in self._results.items():
-            if isinstance(formula := self._contents.get(at := result.anchor or cell), Formula):
-                kind = tuple(part for part in formula.parts if isinstance(part, str))
-                chars[kind] += _chars(result)
+            at = result.anchor or cell
+            if isinstance(formula := self._contents[at.sheet, at.row][at.column], Formula):
+                chars[formula.wording] += _chars(result)
                 if _chars(result):
-                    examples.setdefault(kind, at)
+                    examples.setdefault(formula.wording, at)
         return examples[chars.most_common(1)[0][0]]
 
 
@@ -74,7 +90,7 @@ def _chars(result: Result | None) -> int:
     return len(result.value) if result and isinstance(result.value, str) else 0
 
 
-def _listen(requests: queue.SimpleQueue[tuple[Request, list[Write]]], beacon: Path) -> None:
+def _listen(requests: queue.SimpleQueue[tuple[Request, list[Row]]], beacon: Path) -> None:
     """The pipe closes however the server ends, and this hears it even amid an endless formula."""
     try:
         with open(sys.stdin.fileno(), "rb", closefd=False) as pipe:
@@ -89,16 +105,16 @@ def _listen(requests: queue.SimpleQueue[tuple[Request, list[Write]]], beacon: Pa
 def main(beacon: Path) -> None:
     with beacon.open("r+b") as file:
         running = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
-    requests = queue.SimpleQueue[tuple[Request, list[Write]]]()
+    requests = queue.SimpleQueue[tuple[Request, list[Row]]]()
     threading.Thread(target=_listen, args=(requests, beacon), daemon=True).start()
     held: dict[int, Held] = {}
     while True:
-        request, writes = requests.get()
+        request, rows = requests.get()
         for replica in request.forget:
             held.pop(replica, None)
         if request.replica not in held:
             held[request.replica] = Held(running)
-        send_changes(sys.stdout.buffer, held[request.replica].update(request, writes))
+        send_changes(sys.stdout.buffer, held[request.replica].update(request, rows))
 
 
 if __name__ == "__main__":

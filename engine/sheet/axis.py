@@ -119,10 +119,7 @@ class Axis:
 
     def between(self, first: int, last: int) -> tuple[int, int] | None:
         """Where the range between two lines now starts and ends; None if nothing is left of it."""
-        start = self.position(first)
-        if start and first == last:
-            return start, start
-        start = start or self._heir(first, +1)
+        start = self.position(first) or self._heir(first, +1)
         end = self.position(last) or self._heir(last, -1)
         return (start, end) if start and end and start <= end else None
 

@@ -52,15 +52,19 @@ class Formula:
     def areas(self) -> list[Area]:
         return [part.area for part in self.parts if isinstance(part, Reference)]
 
+    @property
+    def wording(self) -> tuple[str, ...]:
+        """What it shares with its copies: all but its references."""
+        return tuple([part for part in self.parts if isinstance(part, str)])
+
     def extents(self, layout: Layout) -> list[tuple[int, int] | None]:
         """Each reference's height and width, or None where it is broken."""
         return layout.extents(self.areas)
 
     def other_tokens(self) -> Iterator[Token]:
         """All but the anchored references."""
-        for part in self.parts:
-            if isinstance(part, str):
-                yield from tokens(part)
+        for part in self.wording:
+            yield from tokens(part)
 
     def text(self, layout: Layout, home: int | None) -> str:
         """As it reads on the sheet `home`. With no home, every reference names its sheet."""

@@ -84,6 +84,9 @@ def _edges(axis: Axis, first: int, last: int, most: int) -> tuple[int | None, in
 def _extent(axis: Axis, first: int | None, last: int | None, most: int) -> tuple[int, int] | None:
     if first is None or last is None:
         return 1, most
+    if first == last:
+        at = axis.position(first)
+        return (at, at) if at and at <= most else None
     extent = axis.between(first, last)
     if extent and extent[1] > most:
         return (extent[0], most) if extent[0] <= most else None

@@ -31,6 +31,13 @@ Results: TypeAlias = Grid[Result]
 """Holds every formula's cell, and every cell that one spills into."""
 
 
+def same(one: Result | None, other: Result | None) -> bool:
+    """Unlike `==`, tells TRUE from 1."""
+    if one is None or other is None:
+        return one is other
+    return one == other and type(one.value) is type(other.value)
+
+
 def value_of(where: CellId, book: Workbook, results: Results) -> Value:
     content = book.cell(where).content
     if content is not None and not isinstance(content, Formula):

@@ -21,12 +21,12 @@ class _Child:
     def occupant(self):
         return self
 
-    def ask(self, request, writes):
+    def ask(self, request, rows):
         while self.unwanted:
             self._held.pop(self.unwanted.popleft(), None)
         if request.replica not in self._held:
             self._held[request.replica] = Held(memoryview(bytearray(8)).cast("q"))
-        return self._held[request.replica].update(request, list(writes))
+        return self._held[request.replica].update(request, list(rows))
 
 
 class LocalCalculators(Calculators):

@@ -33,8 +33,8 @@ def test_a_cleared_formula_does_not_show_the_result_that_trails_it():
 
 def test_a_formula_that_reads_its_own_cell_does_not_end_the_calculator():
     held = Held(memoryview(bytearray(8)).cast("q"))
-    held.update(Request(1, 0, 0, BOOK), [(A1, anchor("=1+1", BOOK.layout, 1))])
-    changes = held.update(Request(1, 0, 0, None), [(A2, anchor("=A2+1", BOOK.layout, 1))])
+    held.update(Request(1, 0, 0, BOOK), [(1, 1, {1: anchor("=1+1", BOOK.layout, 1)})])
+    changes = held.update(Request(1, 0, 0, None), [(1, 2, {1: anchor("=A2+1", BOOK.layout, 1)})])
     assert dict(changes)[A2].value == CIRCULAR
 
 

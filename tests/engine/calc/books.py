@@ -40,7 +40,7 @@ class Room:
         stamp = Stamp(self.version, 1, self.version, True)
         self.book = self.book.after(operations, stamp)
         if self.calculation:
-            self.calculation.advance(self.book, [(stamp, operations)], self.version, self.clock)
+            self.calculation.advance(self.book, self.version, self.clock)
 
     def cell(self, address):
         sheet, row, column = parse_cell(address if "!" in address else f"S!{address}")

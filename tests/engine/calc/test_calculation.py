@@ -8,6 +8,7 @@ from engine.calc.replica import Closed
 from engine.sheet import operations as ops
 from engine.sheet.results import Result
 from engine.sheet.stamps import Sight
+from tests.harness.servers import until
 
 
 @pytest.fixture
@@ -35,6 +36,19 @@ async def test_edits_that_nobody_waits_between_are_calculated_together(room):
     assert (
         [version for version, _ in room.published] == [room.version] == [room.calculation.version]
     )
+
+
+async def test_a_busy_room_rests_between_calculations_until_someone_asks(room, monkeypatch):
+    monkeypatch.setattr("engine.calc.calculation._REST_S", 3_600)
+    for number in (2, 3):
+        room.write({"A1": number})
+    await room.calculation.settled()
+    room.write({"A1": 4})
+    await room.fresh()
+    assert room.calculation.version == room.version - 1
+    assert await room.values("B1") == [8]
+    room.write({"A1": 5})  # The last edit came alone, so this one does not wait.
+    await until(lambda: room.calculation.version == room.version)
 
 
 async def test_only_changed_results_and_written_formulas_are_announced(room):

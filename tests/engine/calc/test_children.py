@@ -5,14 +5,17 @@ import os
 import signal
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import psutil
 import pytest
 
+from engine.calc.model import Model
 from engine.calc.pool import Calculators
 from engine.calc.replica import Closed
 from engine.limits import FAILURES_MAX
+from engine.sheet.layout import CellId
 from engine.sheet.operations import FlagFailed
 from engine.sheet.values import Error
 from tests.engine.calc.books import Room
@@ -158,6 +161,15 @@ async def test_cancelled_calculations_give_their_children_back(start):
         await asyncio.sleep(0)
         task.cancel()
     assert await room.values("A1") == [2]
+
+
+def test_a_workbook_that_a_child_drops_is_freed():
+    book = Room(None, {"A1": "=1+1"}).book
+    model = Model(book, 0, memoryview(bytearray(8)).cast("q"))
+    model.load([(1, 1, {1: book.cell(CellId(1, 1, 1)).content})], 0)
+    parts = weakref.WeakSet([model, model._engine])
+    del model
+    assert not parts
 
 
 SERVER = """
