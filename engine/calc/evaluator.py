@@ -124,15 +124,26 @@ class Evaluator:
                 values[place] = entry
         self.fill(values)
         if self._is_loaded:
-            # A batch leaves in place a value that was written lately, which then hides the result.
             for place, formula in formulas.items():
-                tab, row, column = split(place)
-                self._book.set_formula(self._sheets[tab], row, column, formula)
+                self._replace(place, formula)
         else:
             for (tab, row, column), block in _blocks(formulas):
                 self._book.set_formulas_batch(self._sheets[tab], row, column, block)
         self._is_loaded = True
         self._visited.update(formulas)
+
+    def _replace(self, place: Place, formula: str) -> None:
+        """A batch leaves in place a value that was written lately, which then hides the result."""
+        tab, row, column = split(place)
+        cell = self._sheets[tab], row, column
+        try:
+            self._book.set_formula(*cell, formula)
+        except RuntimeError as error:
+            if "#CIRC!" not in str(error):
+                raise
+            # Only in a batch does it take a formula that names its own cell.
+            self._book.set_formula(*cell, "=0")
+            self._book.set_formulas_batch(*cell, [[formula]])
 
     def set_clock(self, clock: float) -> None:
         self._book.set_deterministic_clock(datetime.fromtimestamp(clock, UTC), "utc")

@@ -61,12 +61,7 @@ class Model:
         writes = self._places.of(rows)
         if not self._doubts and _keeps_any(writes.values()):
             return None
-        try:
-            visited = self._calculate(self._store(writes), clock)
-        except RuntimeError as error:
-            if "#CIRC!" not in str(error):
-                raise
-            return None  # The engine takes a formula that reads its own cell only as it loads.
+        visited = self._calculate(self._store(writes), clock)
         return self._results(visited) if self._tangled.isdisjoint(visited) else None
 
     def _calculate(self, written: Collection[Place], clock: float) -> dict[Place, Value]:

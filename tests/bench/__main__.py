@@ -12,6 +12,7 @@ BENCHMARKS = [
     "watchers",
     "crowd",
     "turns",
+    "sheets",
     "starting",
 ]
 """Modules of this package. Each has `measure(runs)`, which yields figures."""

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from engine.sheet.formula import Saved
+from engine.sheet.formula import Saved, anchor
+from engine.sheet.operations import Write, WriteCells
 from engine.sheet.stamps import Stamp
 from tests.engine.calc.books import Room
 
@@ -57,7 +58,7 @@ FORMULAS = [
     '=@{w}&"x"',
     "=IF(COUNTA({w}),SUMPRODUCT((LEN({w})=1)*ROW({w})),0)",
 ]
-COLUMNS, ROWS = "ABCDEF", 8
+COLUMNS, ROWS, FILLED_ROWS = "ABCDEF", 8, 20
 
 
 def any_cell(rng, columns=COLUMNS):
@@ -69,14 +70,18 @@ def any_range(rng, columns=COLUMNS):
     return f"{columns[left]}{top}:{columns[left + rng.randrange(2)]}{top + rng.randint(1, 2)}"
 
 
-def any_content(rng, columns):
-    if rng.random() < 0.5 or len(columns) < 2:
-        return rng.choice([None, None, None, None, 0, 1, 2, 3, 4, "a", True])
+def any_formula(rng, columns):
     text = rng.choice(FORMULAS)
     while "{c}" in text:
         text = text.replace("{c}", any_cell(rng, columns), 1)
     column = rng.choice(columns)
-    text = text.format(r=any_range(rng, columns), w=f"{column}:{column}")
+    return text.format(r=any_range(rng, columns), w=f"{column}:{column}")
+
+
+def any_content(rng, columns):
+    if rng.random() < 0.5 or len(columns) < 2:
+        return rng.choice([None, None, None, None, 0, 1, 2, 3, 4, "a", True])
+    text = any_formula(rng, columns)
     if rng.random() < 0.05:
         return text, Saved(((2.0,),) * rng.randint(1, 2), rng.choice([None, "other inputs"]))
     return (text, 2, rng.randint(1, 2)) if rng.random() < 0.05 else text
@@ -88,7 +93,21 @@ def any_cells(rng, cycles):
     return {at: any_content(rng, COLUMNS if cycles else COLUMNS.split(at[0])[0]) for at in cells}
 
 
+def any_fill(rng, room, cycles):
+    """A formula copied down a column. The engine keeps copies together."""
+    column = rng.randint(3, len(COLUMNS))
+    text = any_formula(rng, COLUMNS if cycles else COLUMNS[: column - 1])
+    layout = room.book.layout
+    writes = (
+        Write(*layout.sheets[1].cell_at(row + 1, column)[1:], 0, anchor(text, layout, 1, (row, 0)))
+        for row in range(FILLED_ROWS)
+    )
+    return [WriteCells(1, tuple(writes))]
+
+
 def any_operations(rng, room, cycles):
+    if rng.random() < 0.04:
+        return any_fill(rng, room, cycles)
     if rng.random() < 0.06:
         reshape = rng.choice([room.inserting, room.deleting])
         return [reshape(rng.randint(1, 5), rng.choice(["rows", "columns"]))]

@@ -80,3 +80,8 @@ def test_spills_are_refused_past_their_limit():
     first, second = place_at(0, 1, 1), place_at(0, 1, 2)
     spills = arrange({first: (SPILLED_CELLS_MAX + 1, 1), second: (2, 1)}, lambda _: False, set())
     assert spills.blocked == {second}
+
+
+async def test_a_spill_that_names_its_own_cell_loads(room):
+    room.write({"A1": "=IF(B9,A1,{1;2})", "A2": "in the way", "C1": "=1+1"})
+    assert await room.values("A1 C1") == [Error("#SPILL!"), 2]
