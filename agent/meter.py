@@ -16,10 +16,11 @@ class Meter:
     """Budgets count from `before`, which is what the run had spent when it was last continued."""
 
     def __init__(self, budgets: Budgets, spent: Spent, before: Spent) -> None:
+        assert budgets.steps and budgets.seconds, "`Setup.budgets_for` gives every run these"
         self._budgets, self._spent, self._before = budgets, spent, before
         self._began, self._last = monotonic(), Spent()
         self._reply_dollars = 0.0
-        self.seconds = budgets.seconds or limits.RUN_DEADLINE_S
+        self._steps, self.seconds = budgets.steps, budgets.seconds
         reserve = budgets.reserve_seconds
         reserve = min(limits.RUN_RESERVE_S, self.seconds / 2) if reserve is None else reserve
         self.deadline = self._began + self.seconds - reserve - (spent.seconds - before.seconds)
@@ -50,9 +51,8 @@ class Meter:
         return tokens and tokens - self._spent.tokens + self._before.tokens
 
     def stops_a_step(self) -> str | None:
-        steps = self._budgets.steps or limits.RUN_MAX_STEPS
-        reached = self._spent.steps - self._before.steps >= steps
-        return f"its budget of {counted(steps, 'step')}" if reached else None
+        reached = self._spent.steps - self._before.steps >= self._steps
+        return f"its budget of {counted(self._steps, 'step')}" if reached else None
 
     def stops_a_reply(self, state: State) -> str | None:
         """A reply is sent all that the last one was, so it is taken to cost at least as much."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from agent.planner.script import NoSuchLabel, Script, listed
 from agent.planner.view import Spot, View
 from agent.words import words
+from engine.sheet.dates import YEAR
 
 _UNIT = re.compile(
     r"\([^)]*\)|\[[^\]]*\]|[$€£¥]\s?(?:k|mm?|bn?|'?000s?)\b|,? in (?:\w+nd|\w+on)s", re.I
@@ -15,7 +16,6 @@ _UNIT = re.compile(
 _QUALIFIER = re.compile(r"\s(?:on|of|in|at|per|for|to)\s.*|,.*", re.IGNORECASE)
 _GENERIC = frozenset(["rate", "balance", "amount", "value", "name", "usd", "eur", "gbp", "%"])
 _ASIDES = frozenset(["sheet", "tab", "column", "row", "cell", "value", "current", "under"])
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _EXTRA_WORDS_MAX = 3
 
 
@@ -53,9 +53,7 @@ def fit(wanted: frozenset[str], label: str) -> Fit:
         return Fit.CLOSE  # The short form in "Annual recurring revenue (ARR)".
     if len(core - wanted) > _EXTRA_WORDS_MAX:
         return Fit.NONE
-    nouns = [
-        word for word in words(_YEAR.sub("", _QUALIFIER.sub("", bare))) if word not in _GENERIC
-    ]
+    nouns = [word for word in words(YEAR.sub("", _QUALIFIER.sub("", bare))) if word not in _GENERIC]
     return Fit.CLOSE if nouns and nouns[-1] in wanted else Fit.LOOSE
 
 

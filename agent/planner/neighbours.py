@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from agent.planner.script import Script
 from agent.planner.view import Spot, View
+from engine.sheet.dates import YEARS
 from engine.sheet.typed import look_of
 
 ACROSS = 24
@@ -48,7 +49,7 @@ def header_of(view: View, label: Spot, spot: Spot) -> Script[str]:
     if not 0 < len(run) < _HEADER_REACH:
         return ""
     top = view[run[-1]]
-    heads = texts or look_of(top.format) == "date" or top.value in range(1900, 2200)
+    heads = texts or look_of(top.format) == "date" or top.value in YEARS
     return view.text(run[-1]) if heads else ""
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from engine.sheet.dates import YEAR
+
 _SCALES = {
     **dict.fromkeys(("k", "thousand"), 10**3),
     **dict.fromkeys(("m", "mm", "mn", "million"), 10**6),
@@ -26,7 +28,6 @@ _NUMBERS = {
     **{word: 10 * number for number, word in enumerate(_TENS.split(), 2)},
 }
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b", re.IGNORECASE | re.ASCII)
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 class Figure(NamedTuple):
@@ -77,7 +78,7 @@ def has_figure(text: str) -> bool:
 def figures(text: str, scale: float | None = None) -> Iterator[Figure]:
     """Amounts, not dates. `scale` is that of a table, for those which state none."""
     for match in _FIGURE.finditer(text):
-        if match["date"] or _YEAR.fullmatch(match[0].strip(" ()-")):
+        if match["date"] or YEAR.fullmatch(match[0].strip(" ()-")):
             continue
         number = Decimal(match["digits"].replace(",", ""))
         times = Decimal(1 if match["percent"] else scale or 1)

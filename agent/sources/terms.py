@@ -15,11 +15,12 @@ from agent.sources.vocabulary import (
     QUANTITIES,
     SYNONYMS,
 )
+from agent.words import with_plain_years
+from engine.sheet.dates import YEAR
 
 _WORD = re.compile(
     r"\d+(?:,\d{3})*(?:\.\d+)?|[^\W\d_](?:&[^\W\d_]|[^\W\d_])*(?:['\u2019][a-z]+)?|\d"
 )
-_FISCAL_YEAR = re.compile(r"\bFY ?'?(?:20)?(\d\d)\b", re.IGNORECASE)
 _QUARTER = re.compile(r"\b(?:Q([1-4])|([1-4])Q)\b", re.IGNORECASE)
 _ORDINALS = ("first", "second", "third", "fourth")
 _SHORT = "|".join(short if short.isupper() else f"(?i:{short})" for short in ABBREVIATIONS)
@@ -30,7 +31,6 @@ _CLITIC = re.compile(r"(?:n['\u2019]t|['\u2019][a-z]+)$")
 _NEGATION = re.compile(
     r"\b(?:not(?! only)|no(?!\.)|never|none|neither|cannot)\b|n['\u2019]t\b", re.I
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _stemming = Lock()
 
 
@@ -41,7 +41,7 @@ def spelt(text: str) -> list[tuple[str, str]]:
 
 def in_full(text: str) -> str:
     """FY25 is 2025, Q1 the first quarter, and capex capital expenditure."""
-    plain = _FISCAL_YEAR.sub(r"20\1", normalize("NFKC", text))
+    plain = with_plain_years(normalize("NFKC", text))
     plain = _ABBREVIATION.sub(lambda found: _IN_FULL[found[1].casefold()], plain)
     return _QUARTER.sub(lambda found: f"{_ORDINALS[int(found[1] or found[2]) - 1]} quarter", plain)
 
@@ -60,7 +60,7 @@ def negated(text: str) -> bool:
 
 
 def is_year(term: str) -> bool:
-    return _YEAR.fullmatch(term) is not None
+    return YEAR.fullmatch(term) is not None
 
 
 def is_month(term: str) -> bool:

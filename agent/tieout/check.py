@@ -7,9 +7,9 @@ from typing import NamedTuple
 from agent.tieout.claims import Claim
 from agent.tieout.naming import Statement, claim_of, hints, named_claims
 from agent.tieout.neighbours import neighbour_claims
+from agent.tieout.owners import own_words
 from agent.tieout.panels import At, Panel
 from agent.tieout.papers import Papers
-from agent.tieout.parties import own_words
 from agent.tieout.sheets import sheet_panels
 from agent.tieout.trust import heirs_of, in_currency, in_scenario, of_the_company, weighed
 from agent.tieout.verdicts import Status, Verdict, judge

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from agent.tieout.figures import DIGITS, Figure, size_of, step_of
 from agent.tieout.labels import read_label
-from agent.tieout.parties import party_of
+from agent.tieout.owners import party_of
 from agent.tieout.periods import Period, fit
 from engine.documents.units import CURRENCY, SCALES, currency_in
 

@@ -10,7 +10,7 @@ from agent.tieout.panels import Item, Panel, Row, read_panels
 from agent.tieout.units import scale_in
 from engine.documents.units import currency_in
 from engine.files.shown import Shown, shown_cells
-from engine.sheet.dates import LAST_SERIAL, moment_of, period_text
+from engine.sheet.dates import LAST_SERIAL, LIKELY_YEARS, moment_of, period_text
 from engine.sheet.layout import Sheet
 from engine.sheet.results import Results
 from engine.sheet.typed import look_of
@@ -58,7 +58,7 @@ def _item(cell: Shown) -> Item | None:
 
 
 def _as_date(number: int) -> str | None:
-    if 1990 <= number <= 2060:
+    if number in LIKELY_YEARS:
         return str(number)
     # A date that lost its format is known only by falling at the turn of a month.
     if number in _LIKELY_SERIALS and moment_of(number + 1).day <= 2:

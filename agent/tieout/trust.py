@@ -8,8 +8,8 @@ from itertools import chain
 from agent.tieout.claims import CONTESTED, Claim
 from agent.tieout.figures import could_be_slip, distance
 from agent.tieout.labels import read_label
+from agent.tieout.owners import first_name
 from agent.tieout.panels import At, Panel
-from agent.tieout.parties import first_name
 from agent.tieout.vocabulary import SCENARIOS
 from engine.documents.units import same_currency
 from engine.evidence.source import Source

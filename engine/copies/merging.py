@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from engine.copies.following import Following
+from engine.copies.destinations import Destinations
 from engine.copies.report import CopyChange, CopyConflict, CopySide
 from engine.copies.reshaping import Deletion, Reshaping
 from engine.copies.sameness import gist, is_rounded
@@ -49,7 +49,7 @@ class Merge:
         self._since, self._results = base[0].version, base[1]
         self._values_only = upload.values_only
         self._tables = FileTables(self._base, base[1])
-        self._following = Following(base[0], room)
+        self._destinations = Destinations(base[0], room)
         self._shape = shape = Reshaping(base[0], room, copy)
         self._ids = {id_: sheet.id for id_, sheet in pairs.items()}
         """The room's id for each of the copy's sheets."""
@@ -213,7 +213,7 @@ class Merge:
 
     def _weigh(self, where: CellId, was: Cell, copied: Cell) -> None:
         layout, address = self._shape.as_room, self._shape.as_copy.address(where)
-        target = self._following.place(where, copied.content)
+        target = self._destinations.place(where, copied.content)
         if not target:
             self._lost["Changes to, or formulas on, cells that the room has moved"].append(address)
         elif not layout.position(target):
@@ -243,7 +243,7 @@ class Merge:
             newer = [at for at, cell in cells if not self._alike(cell, self._base.cell(at), at)]
             if newer and all(cell.content is None for _, cell in self._base.removed_by(op)):
                 continue  # It was blank, and the room has found a use for it.
-            if any(self._following.place(at, None) != at for at, _ in cells):
+            if any(self._destinations.place(at, None) != at for at, _ in cells):
                 why = "Deletions of lines that the room has sorted or moved"
                 self._lost[why].append(self._base.layout.address(cells[0][0]))
                 continue

@@ -1,9 +1,15 @@
 """Dates as a sheet holds them: in days from the start of 1900."""
 
+import re
 from datetime import date, datetime, timedelta
 
 LAST_SERIAL = 2_958_465
 """The last day of 9999."""
+YEAR = re.compile(r"(?:19|20)\d\d")
+YEARS = range(1900, 2101)
+"""What may be a year, where something else suggests one."""
+LIKELY_YEARS = range(1990, 2061)
+"""What is taken for a year, and not an amount, with nothing else to go by."""
 _DAY_ZERO = datetime(1899, 12, 30)
 _MARCH_1900 = 61
 """Excel counts a 29 February 1900 that never was."""

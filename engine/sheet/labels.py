@@ -1,12 +1,12 @@
 """The cells that say what a number is."""
 
 from engine.sheet.address import Box
+from engine.sheet.dates import LIKELY_YEARS
 from engine.sheet.layout import CellId
 from engine.sheet.typed import look_of
 from engine.sheet.workbook import Cell, Workbook
 
 HEADER_MAX_ROWS = 100
-_YEARS = range(1990, 2061)
 
 
 def row_labels(book: Workbook, where: CellId) -> list[CellId]:
@@ -34,5 +34,5 @@ def labels(book: Workbook, where: CellId) -> tuple[CellId, ...]:
 
 def heads(cell: Cell) -> bool:
     if isinstance(cell.content, float) and not cell.format and cell.content.is_integer():
-        return int(cell.content) in _YEARS
+        return int(cell.content) in LIKELY_YEARS
     return isinstance(cell.content, str) or (bool(cell.content) and look_of(cell.format) == "date")

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from engine.sheet.address import Box
+from engine.sheet.dates import LIKELY_YEARS
 from engine.sheet.formula import Formula, Reference
 from engine.sheet.layout import CellId, Sheet
 from engine.sheet.results import Results, value_of
@@ -16,7 +17,6 @@ _LOOKED_AT_CELLS = 50
 """On each side of a range, so that a total costs the same however large its sheet."""
 _PARTS_MAX = 16
 _OPENS_TOTAL = re.compile(r"(?<![\w.])(SUM\(|AVERAGE\(|SUBTOTAL\(\s*\d+\s*,)\s*$", re.IGNORECASE)
-_YEARS = range(1990, 2101)
 
 
 class Omission(NamedTuple):
@@ -100,7 +100,7 @@ class _Line:
             for at in looked_at
             if self._is_new(at)
             and self._is_figure(at)
-            and self._book.cell(self._id(at)).content not in _YEARS
+            and self._book.cell(self._id(at)).content not in LIKELY_YEARS
         ]
 
     def _id(self, at: int) -> CellId:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.limits import CHART_MAX_CELLS, CHART_MAX_SERIES
 from engine.sheet.address import Box
 from engine.sheet.charts import Chart
+from engine.sheet.dates import YEARS
 from engine.sheet.layout import Area, Dimension
 from engine.sheet.results import Results, value_of
 from engine.sheet.typed import look_of
@@ -14,7 +15,6 @@ from engine.sheet.values import Value
 from engine.sheet.workbook import Workbook
 
 TOO_MANY_CELLS = f"A chart draws at most {CHART_MAX_CELLS:,} cells"
-_YEARS = range(1900, 2101)
 
 
 class Point(NamedTuple):
@@ -117,6 +117,6 @@ def _heads(lines: Sequence[Sequence[Point]]) -> bool:
 
 def _are_years(points: Sequence[Point]) -> bool:
     """Beside a corner that has a word in it, Excel would draw them."""
-    years = [p.value for p in points if isinstance(p.value, float) and p.value in _YEARS]
+    years = [p.value for p in points if isinstance(p.value, float) and p.value in YEARS]
     steps = {later - year for year, later in pairwise(years)}
     return len(years) == len(points) and steps in ({1}, {-1})

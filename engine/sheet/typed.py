@@ -10,7 +10,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from engine.sheet.dates import serial_of
+from engine.sheet.dates import YEAR, serial_of
 from engine.sheet.locales import EN_US, Locale
 from engine.sheet.values import Error, Value
 
@@ -45,7 +45,6 @@ _PLAIN_SIGNS = str.maketrans(
 
 _ACCOUNTING_ZERO = re.compile(rf"[{_CURRENCIES}]\s*-|-\s+[{_CURRENCIES}]")
 _NOT_A_DIGIT = re.compile(r"\D")
-_A_YEAR = re.compile(r"(?:19|20)\d\d")
 # What may stand around the digits, spaces aside. ¤ is a currency symbol.
 _POSITIVE = frozenset("0 +0 0% +0% ¤0 +¤0 ¤+0 0¤ +0¤".split())  # noqa: SIM905
 _NEGATIVE = frozenset("-0 0- (0) -0% (0%) (0)% -¤0 ¤-0 ¤0- (¤0) ¤(0) -0¤ (0¤)".split())  # noqa: SIM905
@@ -136,7 +135,7 @@ def _number(text: str, format: str | None, locale: Locale) -> Typed | None:
     is_grouped = bool(whole) and not whole.isdigit()
     if symbol.isalpha() and not (is_grouped or fraction):
         is_joined = symbol == (before or after)
-        if is_joined or _A_YEAR.fullmatch(whole):
+        if is_joined or YEAR.fullmatch(whole):
             return None  # A code such as R12, or a heading such as EUR 2024.
     if shape not in _POSITIVE and shape not in _NEGATIVE:
         return None

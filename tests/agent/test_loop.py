@@ -9,9 +9,10 @@ from agent.loop import Draft, Loop, Replied, Stepped
 from agent.meter import Meter
 from agent.policy import Policy
 from agent.port import OpenRoomTools
+from agent.setup import Setup
 from agent.tools.every import TOOLS
 from engine import limits
-from engine.rules.jobs import SCOPES, Budgets, Spent
+from engine.rules.jobs import SCOPES, Spent
 from engine.rules.state import AGENT
 from engine.rules.turn import Actor
 from tests.agent.rooms import ANA, BEN, MODEL, Scripted
@@ -19,7 +20,7 @@ from tests.agent.rooms import ANA, BEN, MODEL, Scripted
 
 async def trace(desk, model, tools=TOOLS, scopes=SCOPES):
     room, policy = OpenRoomTools(desk.room, Actor(AGENT.id)), Policy("Ana", "room", scopes)
-    meter = Meter(Budgets(), Spent(), Spent())
+    meter = Meter(Setup().budgets_for(None), Spent(), Spent())
     loop = Loop("r1", Goal("Go", "Ana"), model, tools, room, policy, meter, Journal())
     events = [event async for event in loop.trace() if not isinstance(event, Replied)]
     return [event.step if isinstance(event, Stepped) else event for event in events]

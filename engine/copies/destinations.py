@@ -10,7 +10,7 @@ from engine.sheet.layout import CellId
 from engine.sheet.stamps import Sight
 
 
-class Following:
+class Destinations:
     def __init__(self, base: State, room: State) -> None:
         self._base, self._room = base.book, room.book
         self._since = base.version
