@@ -10,7 +10,7 @@ from engine.rules import events as ev
 from engine.rules.fold import author_of, operations_of
 from engine.rules.ids import version_in
 from engine.rules.receipts import Kind
-from engine.rules.state import State
+from engine.rules.state import SERVER, State
 from engine.rules.threads import Commented, ThreadSettled
 from engine.sheet.layout import Area, CellId
 from engine.sheet.operations import WriteCells
@@ -24,7 +24,6 @@ _PAGE_ENTRIES = 1_000
 _PAGE_CELLS = 20_000
 _COUNTED_CHUNKS = 2
 _CELLS_SHOWN = 5
-_UNDOS_FOLLOWED = 20
 _PROPOSAL_LOOKED_BACK = 200
 
 
@@ -82,6 +81,7 @@ class Reader:
             or wanted.kind not in (None, author.kind)
             or (wanted.edits and not is_edit)
             or event.type == "proposal_narrowed"  # The decision that follows it is the news.
+            or (doer == SERVER.id and isinstance(event, ev.EditApplied | ev.LocaleSet))  # Set-up.
         ):
             return None
         item = Activity(
@@ -161,26 +161,17 @@ class Reader:
         return True
 
     async def _summary(self, packed: Packed) -> str:
-        """An undo is told by the edit that it comes down to: to undo an undo is to redo."""
-        undos, plan = 0, _plan(packed)
-        while plan.reversal and plan.reversal.how == "undo" and not plan.reversal.run:
-            if undos == _UNDOS_FOLLOWED:
-                break
-            packed = await self.log.packed(plan.reversal.versions[0])
-            undos, plan = undos + 1, _plan(packed)
-        version, verb = packed.entry.version, "Undid" if undos % 2 else "Redid"
-        match plan.reversal:
-            case None:
-                before = self.state.book.layout.seen_by(Sight(version - 1))
-                said = wording.done(before, plan, not packed.chunks)
-            case ("restore", (restored,), _, whole):
-                said = f"Restored {'the workbook' if whole else 'cells'} to version {restored}"
-            case (_, versions, run, _):
-                said = "Undid an agent's run" if run else f"Undid version {versions[0]}"
-        if not undos:
+        """An undo or a redo is told with the edit that it comes down to."""
+        plan = _plan(packed)
+        if not (back := plan.reversal):
+            before = self.state.book.layout.seen_by(Sight(packed.entry.version - 1))
+            return wording.done(before, plan, not packed.chunks)
+        said = plans.gone_back(back).capitalize()
+        if back.how == "restore" or back.run:
             return said
-        who = self.state.author(plan.author).name
-        return f"{verb} version {version}, in which {who} {wording.lowered(said)}"
+        subject = await self.log.packed(back.subject)
+        who = self.state.author(_plan(subject).author).name
+        return f"{said}, in which {who} {wording.lowered(await self._summary(subject))}"
 
     async def _touched(self, packed: Packed, scene: Scene) -> tuple[list[Delta], bool] | None:
         """Its changes, and whether those are all. None if it has no bearing on the range."""

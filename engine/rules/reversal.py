@@ -28,3 +28,12 @@ class Reversal(NamedTuple):
     run: str | None = None
     whole: bool = False
     """It restores the workbook, and not a range."""
+    first: int = 0
+    """Of an undo of an undo: the edit that their line began with."""
+    redoes: bool = False
+    """It brings that edit back."""
+
+    @property
+    def subject(self) -> int:
+        """The version that it comes down to."""
+        return self.first or self.versions[0]

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from engine.rules.events import Plan
+from engine.rules.reversal import Reversal
 from engine.rules.state import State
 from engine.sheet import operations as ops
 from engine.sheet.cell_lists import written
@@ -98,13 +99,24 @@ def _lines(
 
 
 def reversal(state: State, plan: Plan) -> shapes.Reversal | None:
-    if not plan.reversal:
+    if not (back := plan.reversal):
         return None
-    (how, versions, run, whole), by = plan.reversal, state.author(plan.author)
-    what = "the agent's run" if run else f"version {versions[0]}"
-    deed = "undid" if how == "undo" else f"restored {'the workbook' if whole else 'cells'} to"
-    summary = f"{by.name} {deed} {what}"
-    return shapes.Reversal(how=how, by=by, versions=list(versions), run=run, summary=summary)
+    by = state.author(plan.author)
+    return shapes.Reversal(
+        how=back.how,
+        by=by,
+        versions=list(back.versions),
+        run=back.run,
+        summary=f"{by.name} {gone_back(back)}",
+    )
+
+
+def gone_back(back: Reversal) -> str:
+    """Such as "redid version 41"."""
+    if back.how == "restore":
+        return f"restored {'the workbook' if back.whole else 'cells'} to version {back.subject}"
+    what = "the agent's run" if back.run else f"version {back.subject}"
+    return f"{'redid' if back.redoes else 'undid'} {what}"
 
 
 def size(operations: Sequence[ops.Operation]) -> int:

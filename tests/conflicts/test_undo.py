@@ -32,6 +32,9 @@ async def test_undoing_a_paste_spares_and_names_the_cell_that_ben_changed(any_ta
     assert (await ben.cell("A1")).author.name == latest.author.name == "Ben"
     assert latest.reverts.summary == f"Ana undid version {pasted.version}"
     assert [write.value for write in earlier] == [1, "old"]
+    await ana.do("undo", version=receipt.version)
+    latest, *_ = (await ben.client.history("Sheet1!A1")).writes
+    assert latest.reverts.summary == f"Ana redid version {pasted.version}"
 
 
 async def test_two_people_undo_their_writes_of_one_cell_in_turn(table):

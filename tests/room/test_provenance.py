@@ -104,6 +104,7 @@ async def test_only_the_columns_and_row_of_a_table_that_are_read_are_listed(tabl
 
 async def test_the_feed_tells_what_happened_and_its_filters_follow_rows(table, http, get, clock):
     ana, ben, bot, _ = table
+    assert summaries(await get("activity")) == ["Joined the room"] * 3
     start = (await ana.write(A1="Rent", B1=10, A2="Fees", B2=5)).version
     changed = await ben.write(B2=6)
     await ana.do("insert_rows", at=1)

@@ -33,8 +33,7 @@ def undo(turn: Turn, command: cmd.Undo) -> Verdict:
             return refusal
     if undoing.blocks and "notebook" not in scopes_of(state, turn.actor):
         return refuse("forbidden", "That undo takes the scope 'notebook', which was not given")
-    versions = tuple(entry.version for entry in entries)
-    reversal = Reversal("undo", versions, command.run)
+    reversal = _reversal(entries, command.run)
     # Or an agent could bring back, with no review, what a person deleted or renamed.
     of_a_person = any(state.is_person(entry.by) for entry in entries)
     command = command.model_copy(update={"as_of": state.version})
@@ -45,6 +44,16 @@ def undo(turn: Turn, command: cmd.Undo) -> Verdict:
     if isinstance(verdict, Accepted | Held):
         return verdict._replace(spared=undoing.spared())
     return verdict
+
+
+def _reversal(entries: Sequence[ev.Entry], run: str | None) -> Reversal:
+    """To undo an undo is to redo."""
+    reversal = Reversal("undo", tuple(entry.version for entry in entries), run)
+    edit = None if run else entries[0].event
+    last = edit.plan.reversal if isinstance(edit, ev.EditApplied) else None
+    if last and last.how == "undo" and not last.run:
+        return reversal._replace(first=last.subject, redoes=not last.redoes)
+    return reversal
 
 
 def _take_back(draft: Undoing, entry: ev.Entry) -> Refusal | None:
