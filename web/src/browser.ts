@@ -39,9 +39,19 @@ export function browserPorts(api: RoomApi): Ports {
     connect(listener) {
       const origin = location.origin.replace(/^http/, "ws");
       const socket = new WebSocket(`${origin}${roomUrl(api.room)}/live`);
+      // A frame's messages are taken in together, so that the page is drawn once for them all.
+      const waiting: string[] = [];
+      const deliver = () => waiting.splice(0).forEach((text) => listener.received(text));
       socket.onopen = () => listener.opened();
-      socket.onmessage = (event: MessageEvent<string>) => listener.received(event.data);
-      socket.onclose = () => listener.closed();
+      socket.onmessage = ({ data }: MessageEvent<string>) => {
+        waiting.push(data);
+        if (document.hidden) deliver();
+        else if (waiting.length === 1) requestAnimationFrame(deliver);
+      };
+      socket.onclose = () => {
+        deliver();
+        listener.closed();
+      };
       return socket;
     },
   };

@@ -233,10 +233,13 @@ export class Desk implements Follower {
 
   /** Do something for the person, and tell them if it fails. */
   attempt(work: () => unknown): void {
-    new Promise((resolve) => resolve(work())).then(
-      () => this.session.changed(),
-      (error) => this.tell(messageOf(error)),
-    );
+    const run = async () => {
+      const done = work();
+      // Waiting for what is done already would draw the page a second time.
+      if (done instanceof Promise) await done;
+      this.session.changed();
+    };
+    run().catch((error) => this.tell(messageOf(error)));
   }
 
   shifted(shift: Shift, own: boolean): void {

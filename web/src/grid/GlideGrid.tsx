@@ -4,15 +4,17 @@
  */
 
 import * as glide from "@glideapps/glide-data-grid";
-import { useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
 
 import type { Cursor } from "../desk/cursor";
 import { ROWS_MAX } from "../protocol";
 import { columnName, isWholeColumns, isWholeRows, span, WHOLE_SHEET } from "../sheet/address";
 import type { Area, Place } from "../sheet/address";
+import type { Seen } from "../sync/view";
 import { HEADER_PX, ROW_PX, type Geometry, type Region } from "./geometry";
 import { paintCell, paintHeading, textIn, type Canvas } from "./paint";
 import type { Ruler } from "./ruler";
+import { useSteady } from "./steady";
 import type { Palette } from "./theme";
 
 const NO_IMAGES: glide.ImageWindowLoader = {
@@ -38,7 +40,8 @@ interface Props {
   onResized: () => void;
 }
 
-export function GlideGrid({ canvas, rows, columns, gutterPx, cursor, reveal, ...on }: Props) {
+export function GlideGrid({ rows, columns, gutterPx, cursor, reveal, onScroll, ...on }: Props) {
+  const canvas = useSteady(on.canvas);
   const grid = useRef<glide.DataEditorRef>(null);
   const isOpeningMenu = useRef(false);
   const { sheet } = cursor.area;
@@ -78,12 +81,17 @@ export function GlideGrid({ canvas, rows, columns, gutterPx, cursor, reveal, ...
     return () => cancelAnimationFrame(frame);
   }, [reveal, sheet]);
 
-  const content = (item: glide.Item): glide.GridCell => {
-    const cell = canvas.cellAt(placeAt(item));
-    if (!cell) return { kind: glide.GridCellKind.Loading, allowOverlay: false };
-    const text = textIn(cell);
-    return { kind: glide.GridCellKind.Text, allowOverlay: false, data: text, displayData: text };
-  };
+  const content = useCallback(
+    (item: glide.Item) => contentOf(canvas.cellAt(placeOf(item, sheet, canvas.geometry))),
+    [canvas, sheet],
+  );
+
+  // Given another function, the grid measures itself again, which lays out the whole page.
+  const scrolled = useCallback(
+    ({ x, y, width, height }: glide.Rectangle, dx: number, dy: number) =>
+      onScroll({ x, y, width, height, dx, dy }),
+    [onScroll],
+  );
 
   const menu = (
     item: glide.Item,
@@ -142,9 +150,7 @@ export function GlideGrid({ canvas, rows, columns, gutterPx, cursor, reveal, ...
       onHeaderContextMenu={(x, event) => menu([x, -1], event)}
       onColumnResize={(_, px, x) => on.onResize(geometry.columns.position(x), px)}
       onColumnResizeEnd={on.onResized}
-      onVisibleRegionChanged={({ x, y, width, height }, dx, dy) =>
-        on.onScroll({ x, y, width, height, dx, dy })
-      }
+      onVisibleRegionChanged={scrolled}
     />
   );
 }
@@ -152,6 +158,12 @@ export function GlideGrid({ canvas, rows, columns, gutterPx, cursor, reveal, ...
 /** A header is in row 0, and a row's number in column 0. */
 function placeOf([x, y]: glide.Item, sheet: string, { rows, columns }: Geometry): Place {
   return { sheet, row: rows.position(y), column: columns.position(x) };
+}
+
+function contentOf(cell: Seen | undefined): glide.GridCell {
+  if (!cell) return { kind: glide.GridCellKind.Loading, allowOverlay: false };
+  const text = textIn(cell);
+  return { kind: glide.GridCellKind.Text, allowOverlay: false, data: text, displayData: text };
 }
 
 /** The grid numbers the rows that it is given, which leave out the hidden ones. */

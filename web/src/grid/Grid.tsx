@@ -55,6 +55,7 @@ export function Grid({ desk }: { desk: Desk }) {
       palette,
       geometry,
       type,
+      locale: joined.replica.room.locale,
       cellAt: (place: Place) => desk.shading.shaded(looks.cell(place), palette),
     },
     gutterPx,

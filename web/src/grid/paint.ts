@@ -1,11 +1,11 @@
 /** Draws cells and headers on the grid's canvas. */
 
-import type { Rectangle } from "@glideapps/glide-data-grid";
+import { measureTextCached, type Rectangle } from "@glideapps/glide-data-grid";
 import { formatColor } from "numfmt";
 
 import type { CellStyle } from "../protocol";
 import type { Place } from "../sheet/address";
-import { display, isError } from "../sheet/display";
+import { display, displayOnce, isError } from "../sheet/display";
 import type { Seen } from "../sync/view";
 import { inkOn, legible } from "./colours";
 import type { Geometry } from "./geometry";
@@ -21,12 +21,14 @@ export interface Canvas {
   palette: Palette;
   geometry: Geometry;
   type: Type;
+  /** The room's, in which numbers and dates are shown. */
+  locale: string;
   cellAt(place: Place): Seen | undefined;
 }
 
 export function textIn(cell: Seen): string {
   if (cell.calculating && cell.value === null) return "…";
-  return display(cell.value, cell.format);
+  return displayOnce(cell);
 }
 
 const isEmpty = (cell: Seen | undefined) => cell?.value === null && !cell.formula;
@@ -104,20 +106,18 @@ export function paintCell(ctx: Context, rect: Rectangle, at: Place, on: Canvas) 
     width: columns.length(merge.left, merge.right),
     height: rows.length(merge.top, merge.bottom),
   };
-  ctx.save();
-  ctx.beginPath();
-  ctx.rect(rect.x, rect.y, rect.width, rect.height);
-  ctx.clip();
   const fill = fillOf(cell?.style, palette);
-  ctx.fillStyle = fill ?? "transparent";
-  ctx.fillRect(rect.x, rect.y, rect.width, rect.height);
+  if (fill) {
+    ctx.fillStyle = fill;
+    ctx.fillRect(rect.x, rect.y, rect.width, rect.height);
+  }
   const right = rect.x + rect.width;
   let settings = cell ? [{ cell, box: box ?? { ...rect, width: widthFor(cell, at, on) } }] : [];
   if (!merge && isEmpty(cell)) {
     settings = ([-1, 1] as const).flatMap((side) => runningOn(at, rect, side, on) ?? []);
   }
   const crosses = settings
-    .map((each) => paintText(ctx, each, on))
+    .map((each) => paintText(ctx, rect, each, on))
     .some((r) => r[0] < right && right < r[1]);
   // The grid's own lines are off, so that text can run across them and merges have none inside.
   const next = { ...at, column: columns.step(at.column, 1) };
@@ -149,19 +149,25 @@ export function paintCell(ctx: Context, rect: Rectangle, at: Place, on: Canvas) 
   const flag = cell?.flags.includes("file_value_outdated") ? palette.danger : palette.warning;
   if (cell?.flags.length) paintCorner(ctx, box ?? rect, "left", flag);
   if (cell?.note) paintCorner(ctx, box ?? rect, "right", palette.danger);
-  ctx.restore();
 }
 
-/** Returns how far left and right it reaches. */
-function paintText(ctx: Context, { cell, box }: Setting, on: Canvas): readonly [number, number] {
+/** Paints as much of it as is in `rect`. Returns how far left and right all of it reaches. */
+function paintText(
+  ctx: Context,
+  rect: Rectangle,
+  { cell, box }: Setting,
+  on: Canvas,
+): readonly [number, number] {
   if (isEmpty(cell)) return [0, 0];
   const { style, value } = cell;
   const [align, inset] = [alignOf(cell), PAD_PX + indentPx(style)];
-  ctx.font = fontOf(style, on.type);
+  const font = fontOf(style, on.type);
+  const widthOf = (text: string) => measureTextCached(text, ctx, font).width;
+  ctx.font = font;
   ctx.textBaseline = "middle";
   ctx.textAlign = "left";
   ctx.fillStyle = colourOf(cell, on.palette);
-  let lines = [oneLine(fitted(ctx, cell, box.width - inset))];
+  let lines = [oneLine(fitted(cell, (text) => widthOf(text) <= box.width - inset))];
   if (style?.wrap && typeof value === "string")
     lines = wrapped(ctx, value, box.width - inset - PAD_PX);
   const each = linePx(style, on.type);
@@ -172,21 +178,36 @@ function paintText(ctx: Context, { cell, box }: Setting, on: Canvas): readonly [
   ];
   let reach: readonly [number, number] = [0, 0];
   lines.forEach((line, i) => {
-    const { width } = ctx.measureText(line);
+    const width = widthOf(line);
     const free = box.width - width;
     const x = box.x + { left: inset, center: free / 2, right: free - inset }[align];
     const y = box.y + (lines.length > 1 ? Math.max(above, 0) : above) + each * (i + 0.5) + 0.5;
+    // A clip costs more than the text does, and most text needs none.
+    const isCut = !encloses(rect, { x, y: y - each / 2, width, height: each });
+    if (isCut) clipTo(ctx, rect);
     ctx.fillText(line, x, y);
     if (style?.underline) ctx.fillRect(x, Math.round(y + each * 0.35), width, 1);
     if (style?.strike) ctx.fillRect(x, Math.round(y - 1), width, 1);
+    if (isCut) ctx.restore();
     reach = [x, x + width];
   });
   return reach;
 }
 
+function encloses(outer: Rectangle, { x, y, width, height }: Rectangle): boolean {
+  const isAcross = outer.x <= x && x + width <= outer.x + outer.width;
+  return isAcross && outer.y <= y && y + height <= outer.y + outer.height;
+}
+
+function clipTo(ctx: Context, { x, y, width, height }: Rectangle) {
+  ctx.save();
+  ctx.beginPath();
+  ctx.rect(x, y, width, height);
+  ctx.clip();
+}
+
 /** A number that is cut off reads as another number, so it is rounded or replaced by `###`. */
-function fitted(ctx: Context, cell: Seen, roomPx: number): string {
-  const fits = (text: string) => ctx.measureText(text).width <= roomPx;
+function fitted(cell: Seen, fits: (text: string) => boolean): string {
   const { value, format } = cell;
   const text = textIn(cell);
   if (typeof value !== "number" || fits(text)) return text;
@@ -258,7 +279,6 @@ export type Heading = Readonly<{
 /** A column's letter, or a row's number. */
 export function paintHeading(ctx: Context, rect: Rectangle, heading: Heading, palette: Palette) {
   const { x, y, width, height } = rect;
-  ctx.save();
   ctx.fillStyle = heading.isSelected ? palette.accent : "transparent";
   ctx.fillRect(x, y, width, height);
   ctx.fillStyle = palette.gridline;
@@ -272,5 +292,4 @@ export function paintHeading(ctx: Context, rect: Rectangle, heading: Heading, pa
   ctx.textBaseline = "middle";
   ctx.fillStyle = heading.isSelected ? palette.onAccent : palette.muted;
   if (height > 10) ctx.fillText(heading.title, x + width / 2, y + height / 2 + 1);
-  ctx.restore();
 }

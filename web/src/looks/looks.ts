@@ -12,9 +12,9 @@ import {
 } from "../protocol";
 import { covers, formatArea, holds, isWholeColumns, isWholeRows } from "../sheet/address";
 import type { Area, Box, Place } from "../sheet/address";
-import { patched, type Patch } from "../sheet/look";
 import type { Axis } from "../sheet/shift";
 import type { Entry } from "../sync/entry";
+import { patched, type Patch } from "../sync/look";
 import type { Seen } from "../sync/view";
 import type { Request } from "../sync/writer";
 import { withDecimals } from "./numberFormats";

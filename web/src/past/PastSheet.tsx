@@ -13,8 +13,7 @@ import { Person } from "../room/Person";
 import { formatArea, formatBox, holds, keyOf, parsePlace, span } from "../sheet/address";
 import type { Area, Place } from "../sheet/address";
 import { editable } from "../sheet/display";
-import { onBackdrop } from "../sheet/look";
-import { BLANK } from "../sync/cache";
+import { blankOn } from "../sync/look";
 import { called, type Moment } from "./past";
 import { useRead } from "./useRead";
 
@@ -119,7 +118,7 @@ function Cells({ desk, sheet, at }: { desk: Desk; sheet: Sheet; at: Moment }) {
   });
   const cellAt = (place: Place) =>
     value && holds(value.area, place)
-      ? (value.cells.get(keyOf(place)) ?? onBackdrop(BLANK, arrangement.backdrop, place))
+      ? (value.cells.get(keyOf(place)) ?? blankOn(arrangement.backdrop, place))
       : undefined;
   const { active } = cursor;
   const { rows, columns } = extent(
@@ -156,7 +155,7 @@ function Cells({ desk, sheet, at }: { desk: Desk; sheet: Sheet; at: Moment }) {
         <div className="grid">
           <div className="grid-canvas" onFocus={focus}>
             <GlideGrid
-              canvas={{ palette, geometry, type, cellAt }}
+              canvas={{ palette, geometry, type, locale: desk.joined.replica.room.locale, cellAt }}
               rows={rows}
               columns={columns}
               gutterPx={gutterPx}

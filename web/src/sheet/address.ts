@@ -14,7 +14,15 @@ export const isWholeRows = (box: Box) => width(box) === COLUMNS_MAX;
 export const isWholeColumns = (box: Box) => height(box) === ROWS_MAX;
 
 export const corner = ({ sheet, top, left }: Area): Place => ({ sheet, row: top, column: left });
-export const keyOf = (place: Place) => `${place.row},${place.column},${place.sheet}`;
+
+const sheetNumbers = new Map<string, number>();
+
+/** A number, since building a string for each cell would be much of what painting costs. */
+export function keyOf({ sheet, row, column }: Place): number {
+  let number = sheetNumbers.get(sheet);
+  if (number === undefined) sheetNumbers.set(sheet, (number = sheetNumbers.size + 1));
+  return (number * 2 * ROWS_MAX + row) * 2 * COLUMNS_MAX + column;
+}
 
 export function span(from: Place, to: Place = from): Area {
   return {
@@ -48,6 +56,26 @@ export function covers(outer: Area, inner: Area): boolean {
 export function overlaps(a: Area, b: Area): boolean {
   const inRows = a.top <= b.bottom && b.top <= a.bottom;
   return inRows && a.left <= b.right && b.left <= a.right && a.sheet === b.sheet;
+}
+
+/** The parts of an area that are in none of the others. */
+export function outside(area: Area, others: readonly Area[]): Area[] {
+  return others.reduce((parts, out) => parts.flatMap((part) => without(part, out)), [area]);
+}
+
+function without(area: Area, out: Area): Area[] {
+  if (!overlaps(area, out)) return [area];
+  const beside = {
+    ...area,
+    top: Math.max(area.top, out.top),
+    bottom: Math.min(area.bottom, out.bottom),
+  };
+  return [
+    { ...area, bottom: out.top - 1 },
+    { ...area, top: out.bottom + 1 },
+    { ...beside, right: out.left - 1 },
+    { ...beside, left: out.right + 1 },
+  ].filter((part) => height(part) > 0 && width(part) > 0);
 }
 
 /** The places of an area, row by row. */

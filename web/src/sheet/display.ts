@@ -24,6 +24,8 @@ const ENGLISH_WORDS =
   "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun del";
 let room = { locale: "en", decimal: ".", date_format: "m/d/yyyy", stems: ENGLISH_WORDS.split(" ") };
 
+let displayed = new WeakMap<Entry, string>();
+
 const stem = (word: string) =>
   word
     .toLowerCase()
@@ -45,6 +47,7 @@ export function showBy(conventions: Conventions): void {
     currency,
   ];
   room = { locale: ROOM, decimal, date_format, stems: words.map(stem) };
+  displayed = new WeakMap();
 }
 
 /** The number that typed text plainly is, if it is one. The server reads all the rest. */
@@ -70,6 +73,13 @@ export function display(value: Value, pattern?: string | null): string {
   // An unreadable format in an imported file must not hide the number.
   const options = { locale: room.locale, throws: false, invalid: plain(value) };
   return format(pattern ? inRoom(pattern) : "General", value, options).trim();
+}
+
+/** For the grid, which asks again each time that it paints. */
+export function displayOnce(entry: Entry): string {
+  let text = displayed.get(entry);
+  if (text === undefined) displayed.set(entry, (text = display(entry.value, entry.format)));
+  return text;
 }
 
 /** As in Excel, the language in `[$€-407]` names months, and does not change the separators. */

@@ -1,9 +1,10 @@
 import type { Author, Cell, Change, Result, Watched } from "../protocol";
-import { covers, holds, keyOf, parseArea, parsePlace } from "../sheet/address";
+import { holds, keyOf, outside, overlaps, parseArea, parsePlace } from "../sheet/address";
 import type { Area, Place } from "../sheet/address";
 import { shiftArea, shiftFormula, shiftPlace, type Shift } from "../sheet/shift";
 
-const AREAS_KEPT = 12;
+/** Besides those that are in view. */
+const AREAS_KEPT = 24;
 const TOTAL = /\b(SUM|AVERAGE|SUBTOTAL)\(/i;
 
 export type Content = Readonly<
@@ -32,10 +33,10 @@ export const BLANK: Content = {
  * shows, so an edit based on it is a conflict and never an overwrite.
  */
 export class Cache {
-  private cells = new Map<string, { place: Place; content: Content }>();
+  private cells = new Map<number, { place: Place; content: Content }>();
   private areas: Area[] = [];
   /** Those of the cells that add up a range, whose flags depend on the cells before them. */
-  private totals = new Map<string, Place>();
+  private totals = new Map<number, Place>();
   /** Something has changed that events did not spell out, so the view must be watched again. */
   stale = false;
 
@@ -51,7 +52,13 @@ export class Cache {
   }
 
   has(area: Area): boolean {
-    return !this.stale && this.areas.some((loaded) => covers(loaded, area));
+    return this.lacking([area]).length === 0;
+  }
+
+  /** The parts of these areas that would have to be loaded, each once. */
+  lacking(areas: readonly Area[]): Area[] {
+    const loaded = this.stale ? [] : this.areas;
+    return areas.flatMap((area, i) => outside(area, [...loaded, ...areas.slice(0, i)]));
   }
 
   clear(): void {
@@ -60,15 +67,18 @@ export class Cache {
     this.areas = [];
   }
 
-  load({ ranges, cells }: Watched): void {
+  /** What is stale stays, rather than leave a blank, until all that is `inView` can replace it. */
+  load({ ranges, cells }: Watched, inView: readonly Area[]): void {
     const fresh = ranges.map(parseArea);
-    const older = this.stale ? [] : this.areas.filter((a) => !fresh.some((b) => covers(b, a)));
-    this.areas = [...fresh, ...older.slice(0, AREAS_KEPT)];
-    this.stale = false;
-    for (const [key, { place }] of this.cells) {
-      if (!this.isLoaded(place) || fresh.some((area) => holds(area, place))) this.cells.delete(key);
+    if (this.stale && inView.every((area) => outside(area, fresh).length === 0)) {
+      this.clear();
+      this.stale = false;
     }
-    for (const key of this.totals.keys()) if (!this.cells.has(key)) this.totals.delete(key);
+    const older = this.areas.flatMap((area) => outside(area, fresh));
+    const isKept = (area: Area, i: number) =>
+      i < AREAS_KEPT || inView.some((v) => overlaps(v, area));
+    this.forget([...fresh, ...older.filter((area, i) => !isKept(area, i))]);
+    this.areas = [...fresh, ...older.filter(isKept)];
     for (const { cell, ...content } of cells) this.set(parsePlace(cell), content);
   }
 
@@ -105,6 +115,16 @@ export class Cache {
       const moved = shiftPlace(place, shift);
       const formula = content.formula && shiftFormula(content.formula, place.sheet, shift);
       if (moved) this.set(moved, { ...content, formula, omits: null });
+    }
+  }
+
+  private forget(areas: readonly Area[]): void {
+    const loaded = areas.filter((area) => this.areas.some((other) => overlaps(area, other)));
+    if (loaded.length === 0) return;
+    for (const [key, { place }] of this.cells) {
+      if (!loaded.some((area) => holds(area, place))) continue;
+      this.cells.delete(key);
+      this.totals.delete(key);
     }
   }
 

@@ -31,7 +31,7 @@ export class Entry {
   followed = true;
   /** A snapshot may hold it already, so it is not drawn, and nothing new is read as after it. */
   adrift = false;
-  private indexes = new Map<string, number>();
+  private indexes = new Map<number, number>();
 
   constructor(public stored: Stored) {
     this.places = this.changes.map((change) => parsePlace(change.cell));
@@ -51,6 +51,11 @@ export class Entry {
   /** The index of its change to a place, or -1. */
   indexAt(place: Place): number {
     return this.indexes.get(keyOf(place)) ?? -1;
+  }
+
+  changeAt(place: Place): CellChange | undefined {
+    const index = this.indexAt(place);
+    return index < 0 ? undefined : this.changes[index];
   }
 
   /** Follow someone else's shift. Returns it as it reads after this command. */

@@ -39,7 +39,8 @@ export class Notes {
 }
 
 function aboutAgents(event: Exclude<RoomEvent, { type: "hidden" }>): string | undefined {
-  const who = event.author.name;
+  // An event of a newer server may have no author.
+  const who = event.author?.name;
   switch (event.type) {
     case "review_set":
       return `${who} turned review of agent edits ${event.on ? "on" : "off"}`;

@@ -1,16 +1,16 @@
 import type * as wire from "../protocol";
 import { parseArea, parsePlace, type Area, type Place } from "../sheet/address";
 import { showBy } from "../sheet/display";
-import { onBackdrop } from "../sheet/look";
 import { shiftArea, shiftOf, shiftThrough, type Shift } from "../sheet/shift";
-import { BLANK, Cache } from "./cache";
+import { Cache } from "./cache";
+import { blankOn } from "./look";
 import { advanced, decisionOf, requested, withDecision, type RunProgress } from "./runs";
 
 /** The room as the server has told it. It holds nothing that is not saved. */
 export class Replica {
   readonly cache = new Cache((place) => {
     const sheet = this.room.sheets.find(({ name }) => name === place.sheet);
-    return onBackdrop(BLANK, sheet?.arrangement.backdrop ?? [], place);
+    return blankOn(sheet?.arrangement.backdrop ?? [], place);
   });
   you!: wire.Member;
   room!: wire.Outline;

@@ -1,5 +1,5 @@
 import type * as wire from "../protocol";
-import { COLUMNS_MAX, ROWS_MAX } from "../protocol";
+import { COLUMNS_MAX, ROWS_MAX, WATCHED_RANGES_MAX } from "../protocol";
 import { formatArea, type Area } from "../sheet/address";
 import { reverse, type Shift } from "../sheet/shift";
 import type { Entry, Trouble } from "./entry";
@@ -14,8 +14,8 @@ import { Shelf } from "./shelf";
 import { View } from "./view";
 import { Writer } from "./writer";
 
-const MARGIN_ROWS = 150;
-const MARGIN_COLUMNS = 20;
+/** How far beyond the view cells are loaded. More are asked for once half of that is used up. */
+const MARGIN = { rows: 100, columns: 20 };
 const CLOSING = ["unauthorized", "not_found", "room_deleted"];
 
 export type Saving = "saved" | "saving" | "offline" | "store_failing";
@@ -75,7 +75,8 @@ export class Session {
   ) {
     this.link = new Link(ports, {
       hello: () => {
-        const [watch, history] = [this.ranges(), this.joined?.replica.room.history];
+        const watch = this.around(1).map(formatArea);
+        const history = this.joined?.replica.room.history;
         this.watching = watch.length > 0;
         return { type: "hello", token, watch, history };
       },
@@ -147,16 +148,19 @@ export class Session {
     return this.wanted.filter(exists).flatMap((area) => view?.toSaved(area) ?? []);
   }
 
-  private ranges(): string[] {
-    return this.needed().map(withMargin).map(formatArea);
+  private around(margins: number): Area[] {
+    return this.needed().map((area) => withMargins(area, margins));
   }
 
   /** One request at a time, so that fast scrolling asks only for where it ends. */
   private load(): void {
     const cache = this.joined?.replica.cache;
-    if (!this.live || this.watching || this.needed().every((area) => cache?.has(area))) return;
+    if (!cache || !this.live || this.watching) return;
+    if (cache.lacking(this.around(0.5)).length === 0) return;
+    const [all, lacking] = [this.around(1), cache.lacking(this.around(1))];
+    const areas = lacking.length <= WATCHED_RANGES_MAX ? lacking : all;
     this.watching = true;
-    this.link.send({ type: "watch", ranges: this.ranges() });
+    this.link.send({ type: "watch", ranges: areas.map(formatArea) });
   }
 
   private setLive(live: boolean): void {
@@ -251,7 +255,7 @@ export class Session {
     switch (frame.type) {
       case "watched":
         this.watching = false;
-        return replica.cache.load(frame);
+        return replica.cache.load(frame, this.around(0.5));
       case "values":
         replica.cache.stale ||= frame.results === null;
         return frame.results?.forEach((result) => replica.cache.setResult(result));
@@ -304,12 +308,13 @@ export class Session {
 
 type Update = Exclude<wire.ServerFrame, wire.Snapshot | wire.Events | wire.Problem>;
 
-function withMargin({ sheet, top, left, bottom, right }: Area): Area {
+function withMargins({ sheet, top, left, bottom, right }: Area, margins: number): Area {
+  const [rows, columns] = [MARGIN.rows * margins, MARGIN.columns * margins];
   return {
     sheet,
-    top: Math.max(top - MARGIN_ROWS, 1),
-    left: Math.max(left - MARGIN_COLUMNS, 1),
-    bottom: Math.min(bottom + MARGIN_ROWS, ROWS_MAX),
-    right: Math.min(right + MARGIN_COLUMNS, COLUMNS_MAX),
+    top: Math.max(top - rows, 1),
+    left: Math.max(left - columns, 1),
+    bottom: Math.min(bottom + rows, ROWS_MAX),
+    right: Math.min(right + columns, COLUMNS_MAX),
   };
 }

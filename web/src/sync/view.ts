@@ -5,6 +5,7 @@ import { plainNumber } from "../sheet/display";
 import { reverse, shiftFormula, shiftPlace, shiftThrough, type Lines } from "../sheet/shift";
 import { BLANK, type Content } from "./cache";
 import type { CellChange, Entry } from "./entry";
+import { once } from "./once";
 import type { Outbox } from "./outbox";
 import type { Reader } from "./ports";
 import type { Replica } from "./replica";
@@ -109,9 +110,9 @@ function overlay(shown: Place, entries: readonly Entry[], saved: Lookup): Seen |
   let place: Place | undefined = shown;
   let change: CellChange | undefined;
   const since: Lines[] = [];
-  for (const entry of entries.toReversed()) {
-    if (!place) break;
-    change ??= entry.changes[entry.indexAt(place)];
+  for (let i = entries.length - 1; i >= 0 && place; i--) {
+    const entry = entries[i]!;
+    change ??= entry.changeAt(place);
     if (!entry.lines) continue;
     place = shiftPlace(place, reverse(entry.lines));
     if (!change) since.unshift(entry.lines);
@@ -124,7 +125,7 @@ function overlay(shown: Place, entries: readonly Entry[], saved: Lookup): Seen |
 }
 
 /** A stand-in for a change, until the server has read it. */
-function written(below: Content, change: CellChange): Seen {
+const written = once((below: Content, change: CellChange): Seen => {
   const { version, format, style, note } = below;
   const cell = { ...BLANK, version, style, note, format: change.format ?? format, unsaved: change };
   if ("value" in change) return { ...cell, value: change.value };
@@ -132,4 +133,4 @@ function written(below: Content, change: CellChange): Seen {
   const { typed } = change;
   if (typed.startsWith("=")) return { ...cell, formula: typed, calculating: true };
   return { ...cell, value: plainNumber(typed) ?? (typed.replace(/^'/, "") || null) };
-}
+});

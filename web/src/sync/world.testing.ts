@@ -115,7 +115,7 @@ export class World {
     this.session.watch([parseArea("Model!A1:C9")]);
     this.session.wake();
     this.accept();
-    this.tell(first, { type: "watched", ranges: ["Model!A1:C20"], cells, values_version: 5 });
+    this.tell(first, { type: "watched", ranges: ["Model!A1:W109"], cells, values_version: 5 });
     return this;
   }
 
