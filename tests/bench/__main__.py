@@ -13,6 +13,7 @@ BENCHMARKS = [
     "crowd",
     "turns",
     "sheets",
+    "page",
     "starting",
 ]
 """Modules of this package. Each has `measure(runs)`, which yields figures."""

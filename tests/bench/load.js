@@ -102,7 +102,8 @@ class Client {
   async keepMoving() {
     await wait(Math.random() * this.seat.move_ms);
     while (ended === Infinity) {
-      this.range = `Sheet1!C${moves.push(performance.now()) - 1}`;
+      const serial = moves.push(performance.now()) - 1;
+      this.range = this.seat.tour?.[serial % this.seat.tour.length] ?? `Sheet1!C${serial}`;
       this.send(JSON.stringify({ type: "select", range: this.range }));
       await wait(this.seat.move_ms);
     }

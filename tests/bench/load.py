@@ -30,6 +30,10 @@ class Seat(NamedTuple):
     follows_selections: bool = False
     recorded: str | None = None
     """For the checker: its commands, with their "receipts" or with "all" that it receives."""
+    cell: str | None = None
+    """In a room that has a workbook: the cell to write."""
+    tour: list[str] | None = None
+    """And the cells to select."""
 
 
 class Room(NamedTuple):

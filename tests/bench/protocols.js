@@ -7,12 +7,14 @@ import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import * as decoding from "lib0/decoding";
 
-function sheetroom(client, { token, cells }) {
+function sheetroom(client, { token, cells, cell }) {
   const [VALUE, RECEIPT, HISTORY] = ['"value":', '"receipt":', '"history":"'];
-  const address = (row) => `Sheet1!${cells > 1 ? `B${row + 1}` : `A${client.number}`}`;
+  // In a filled sheet, a formula's result is a value too, and so is a fraction that a person types.
+  const isSerial = (text, end) => !cell || text.startsWith('.0,"formula"', end);
+  const address = (row) => cell ?? `Sheet1!${cells > 1 ? `B${row + 1}` : `A${client.number}`}`;
   let [history, base] = ["", 0];
   return {
-    greetings: [JSON.stringify({ type: "hello", token, watch: ["Sheet1!A1:Z60"] })],
+    greetings: [JSON.stringify({ type: "hello", token, watch: [cell ?? "Sheet1!A1:Z60"] })],
     edit: (value) =>
       JSON.stringify({
         type: "edit",
@@ -32,14 +34,14 @@ function sheetroom(client, { token, cells }) {
       if (!client.isReady) {
         if (!text.includes('"type":"watched"')) return;
         const watched = JSON.parse(text).find(({ type }) => type === "watched");
-        base = watched.cells.find(({ cell }) => cell === address(0))?.version ?? 0;
+        base = watched.cells.find((each) => each.cell === address(0))?.version ?? 0;
         return client.ready();
       }
       for (let at = 0, last = 0; (at = text.indexOf(VALUE, at)) > 0;) {
         let serial = 0;
         for (at += VALUE.length; data[at] >= 48 && data[at] <= 57; at++)
           serial = serial * 10 + data[at] - 48;
-        if (serial !== last) client.saw((last = serial));
+        if (serial !== last && isSerial(text, at)) client.saw((last = serial));
       }
       const at = client.awaited ? text.lastIndexOf(RECEIPT) : -1;
       if (at < 0) return;
