@@ -213,11 +213,9 @@ def _intersection(one: _Part, other: _Part) -> _Part:
     (sheet, bang, _), a, b = one.text.rpartition("!"), one.box, other.box
     if not (a and b) or sheet != other.text.rpartition("!")[0]:
         raise Unsupported
-    top, left = max(a.top, b.top), max(a.left, b.left)
-    bottom, right = min(a.bottom, b.bottom), min(a.right, b.right)
-    if top > bottom or left > right:
+    if not (box := a.overlap(b)):
         return _Part(errors.NULL.error)
-    return _read(Token("reference", sheet + bang + format_box(Box(top, left, bottom, right))), {})
+    return _read(Token("reference", sheet + bang + format_box(box)), {})
 
 
 def _shape(parts: list[_Part]) -> tuple[int, int] | None:

@@ -111,8 +111,8 @@ class Replica:
         except OSError:
             _log.exception("The calculator could not be started")
         self.release()
-        formulas = (at for at, cell in job.book.cells if isinstance(cell.content, Formula))
-        return self._replace([(at, Result(errors.FAILED)) for at in formulas], failed)
+        formulas = job.book.formula_cells()
+        return self._replace([(at, Result(errors.FAILED)) for at, _, _ in formulas], failed)
 
     def _persist(self, seat: Seat, job: Job, failed: set[CellId]) -> Outcome | None:
         """Ask one child after another, adding to `failed` the formula that ended each."""

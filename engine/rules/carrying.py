@@ -1,7 +1,7 @@
 """What moving and sorting share: cells that change places, and the formulas that follow them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from engine.limits import COLUMNS_MAX, EDIT_MAX_CELLS, ROWS_MAX
@@ -14,7 +14,7 @@ from engine.sheet.address import Box
 from engine.sheet.formula import Content, Formula
 from engine.sheet.layout import CellId, Layout
 from engine.sheet.look_operations import StyleCells
-from engine.sheet.repointing import Block
+from engine.sheet.repointing import Block, refers_to
 from engine.sheet.stamps import Sight
 from engine.sheet.workbook import BLANK, Cell, Workbook
 
@@ -69,10 +69,14 @@ def splits_a_table(book: Workbook, block: Block) -> Refusal | None:
 def carried(
     turn: Turn,
     how: Literal["move", "sort"],
+    blocks: Sequence[Block],
     sources: Mapping[CellId, CellId | None],
     repoint: Repoint,
 ) -> list[ops.Operation]:
-    """`sources` has each position involved, with the one whose content it takes, if any."""
+    """`sources` has each position involved, with the one whose content it takes, if any.
+
+    No formula is repointed unless it is among them or refers to one of the `blocks`.
+    """
     book, operations = turn.state.book, list[ops.Operation]()
     writes, arrivals = defaultdict[int, list[ops.Write]](list), defaultdict[int, _Cells](list)
     for where, source in sources.items():
@@ -89,7 +93,7 @@ def carried(
     for sheet, cells in arrivals.items():
         operations.append(ops.WriteCells(sheet, tuple(writes[sheet]), moves=how))
         operations += (*flags_of(sheet, cells), *_looks(book, sheet, cells))
-    return [*operations, *_followers(turn, sources, repoint)]
+    return [*operations, *_followers(turn, blocks, sources, repoint)]
 
 
 _Cells: TypeAlias = list[tuple[CellId, Cell]]
@@ -112,15 +116,15 @@ def _looks(book: Workbook, sheet: int, cells: _Cells) -> Iterator[ops.Operation]
 
 
 def _followers(
-    turn: Turn, involved: Mapping[CellId, object], repoint: Repoint
+    turn: Turn, blocks: Sequence[Block], involved: Mapping[CellId, object], repoint: Repoint
 ) -> Iterator[ops.Operation]:
     """They are taken as they stand now: to repoint a newer one loses nothing."""
     book = turn.state.book
     writes, changed = defaultdict[int, list[ops.Write]](list), defaultdict[int, _Cells](list)
-    for where, cell in book.cells if book.formulas else ():
-        if isinstance(cell.content, Formula) and where not in involved:
-            formula = repoint(cell.content, where)
-            if formula is not cell.content:
+    for where, cell, was in book.formula_cells():
+        if where not in involved and refers_to(was, book.layout, blocks):
+            formula = repoint(was, where)
+            if formula is not was:
                 origin = cell.origin_for("moved", where)
                 write = ops.Write(where.row, where.column, cell.stamp.version, formula, origin)
                 writes[where.sheet].append(write)

@@ -41,13 +41,14 @@ def plan_move(turn: Turn, seen: Layout, command: cmd.Move) -> list[ops.Operation
     old, new = (_cells(book.layout, each, used) for each in (source, target))
     sources: dict[CellId, CellId | None] = dict.fromkeys(old)
     sources.update(zip(new, old, strict=True))
-    return [*carried(turn, "move", sources, repoint), *merges, *moved_charts(book, source, target)]
+    writes = carried(turn, "move", [source, target], sources, repoint)
+    return [*writes, *merges, *moved_charts(book, source, target)]
 
 
 def _cells(layout: Layout, block: Block, size: Box) -> list[CellId]:
-    sheet, top, left = layout.sheets[block.sheet], block.box.top, block.box.left
-    rows, columns = range(top, top + size.height), range(left, left + size.width)
-    return [sheet.cell_at(row, column) for row in rows for column in columns]
+    top, left = block.box.top, block.box.left
+    box = Box(top, left, top + size.height - 1, left + size.width - 1)
+    return layout.sheets[block.sheet].cells_at(box)
 
 
 def _merges(book: Workbook, source: Block, target: Block) -> list[ops.Operation] | Refusal:

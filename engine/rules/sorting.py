@@ -58,13 +58,14 @@ def plan_sort(turn: Turn, seen: Layout, command: cmd.Sort) -> list[ops.Operation
         return refuse("unchanged", "Those rows are in that order already")
     new_rows = {row: row for row in range(box.top, box.bottom + 1)}
     new_rows.update(zip(order, rows, strict=True))
+    line, columns = sheet.rows.id_at, list(map(sheet.columns.id_at, range(box.left, box.right + 1)))
     sources = {
-        sheet.cell_at(new_rows[row], column): sheet.cell_at(row, column)
-        for row in order
-        for column in range(box.left, box.right + 1)
+        CellId(sheet.id, new, column): CellId(sheet.id, old, column)
+        for old, new in zip(map(line, order), map(line, rows), strict=True)
+        for column in columns
     }
     try:
-        return carried(turn, "sort", sources, _Repointing(book.layout, block, new_rows))
+        return carried(turn, "sort", [block], sources, _Repointing(book.layout, block, new_rows))
     except _Unsortable as reason:
         return refuse("would_break", str(reason))
 

@@ -26,13 +26,19 @@ class Box(NamedTuple):
     def holds(self, row: int, column: int) -> bool:
         return self.top <= row <= self.bottom and self.left <= column <= self.right
 
+    def covers(self, other: "Box") -> bool:
+        rows = self.top <= other.top and other.bottom <= self.bottom
+        return rows and self.left <= other.left and other.right <= self.right
+
     def overlaps(self, other: "Box") -> bool:
         rows = self.top <= other.bottom and other.top <= self.bottom
         return rows and self.left <= other.right and other.left <= self.right
 
     def overlap(self, other: "Box") -> "Box | None":
-        corners = *map(max, self[:2], other[:2]), *map(min, self[2:], other[2:])
-        return Box(*corners) if self.overlaps(other) else None
+        if not self.overlaps(other):
+            return None
+        top, left = max(self.top, other.top), max(self.left, other.left)
+        return Box(top, left, min(self.bottom, other.bottom), min(self.right, other.right))
 
 
 WHOLE_SHEET = Box(1, 1, ROWS_MAX, COLUMNS_MAX)

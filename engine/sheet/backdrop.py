@@ -49,7 +49,7 @@ class Backdrop:
         shows = new.patch.over(None, None) != Look()
         for area, patch in self.layers:
             if below := layout.box(area):
-                left = patch.less(new.patch) if box.overlap(below) == below else patch
+                left = patch.less(new.patch) if box.covers(below) else patch
                 if left != Patch():
                     kept.append(Layer(area, left))
                     shows |= box.overlaps(below) and left.less(new.patch) != left

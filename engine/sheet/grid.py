@@ -63,6 +63,13 @@ class Grid(Generic[T]):
             for row, items in page.items():
                 yield sheet, row, items
 
+    def rows_by_id(self, sheet: int) -> Mapping[int, Mapping[int, T]]:
+        rows: dict[int, dict[int, T]] = {}
+        for (id_, _), page in self._pages.items():
+            if id_ == sheet:
+                rows |= page
+        return rows
+
     def __iter__(self) -> Iterator[tuple[CellId, T]]:
         for sheet, row, items in self.by_row():
             for column, item in items.items():

@@ -55,6 +55,12 @@ class Sheet:
     def cell_at(self, row: int, column: int) -> CellId:
         return CellId(self.id, self.rows.id_at(row), self.columns.id_at(column))
 
+    def cells_at(self, box: Box) -> list[CellId]:
+        """In reading order."""
+        rows = map(self.rows.id_at, range(box.top, box.bottom + 1))
+        columns = list(map(self.columns.id_at, range(box.left, box.right + 1)))
+        return [CellId(self.id, row, column) for row in rows for column in columns]
+
     def area_at(self, box: Box) -> Area:
         top, bottom = _edges(self.rows, box.top, box.bottom, ROWS_MAX)
         left, right = _edges(self.columns, box.left, box.right, COLUMNS_MAX)

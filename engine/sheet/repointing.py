@@ -1,7 +1,6 @@
 """Where a formula's references must point once cells have changed places."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from engine.limits import COLUMNS_MAX, ROWS_MAX
@@ -15,7 +14,7 @@ class Block(NamedTuple):
     box: Box
 
     def covers(self, other: "Block") -> bool:
-        return self.sheet == other.sheet and self.box.overlap(other.box) == other.box
+        return self.sheet == other.sheet and self.box.covers(other.box)
 
     def overlaps(self, other: "Block") -> bool:
         return self.sheet == other.sheet and self.box.overlaps(other.box)
@@ -32,6 +31,14 @@ class Torn(Exception):
         self.cells = cells
 
 
+def refers_to(formula: Formula, layout: Layout, blocks: Sequence[Block]) -> bool:
+    for area in formula.areas:
+        for sheet, cells in blocks:
+            if area.sheet == sheet and (box := layout.box(area)) and box.overlaps(cells):
+                return True
+    return False
+
+
 def repointed(formula: Formula, layout: Layout, follow: Follow) -> Formula:
     """The same object, if no reference changes."""
 
@@ -44,10 +51,10 @@ def repointed(formula: Formula, layout: Layout, follow: Follow) -> Formula:
             return "#REF!"
         if new == old:
             return part
-        return part._replace(area=layout.sheets[new.sheet].area_at(new.box))
+        return Reference(layout.sheets[new.sheet].area_at(new.box), part.spelling)
 
     parts = tuple(map(point, formula.parts))
-    return formula if parts == formula.parts else replace(formula, parts=parts)
+    return formula if parts == formula.parts else Formula(parts, formula.array, formula.saved)
 
 
 def after_move(source: Block, target: Block, cells: Block) -> Block | None:
@@ -83,7 +90,7 @@ def after_sort(block: Block, new_rows: Mapping[int, int], cells: Block) -> Block
         return cells
     if cells.box.height == 1 and block.covers(cells):
         row = new_rows[part.top]
-        return cells._replace(box=cells.box._replace(top=row, bottom=row))
+        return Block(cells.sheet, Box(row, part.left, row, part.right))
     rows = range(part.top, part.bottom + 1)
     if all(new_rows[row] in rows for row in rows):
         return cells

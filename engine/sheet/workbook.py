@@ -1,6 +1,6 @@
 """What people entered: the fold of every operation so far."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -44,8 +44,8 @@ class Cell(NamedTuple):
 
     def origin_for(self, how: Literal["moved", "restored"], where: CellId) -> ops.Origin:
         """For a write that takes this cell's content from `where`."""
-        own = ops.Origin(how, where, self.stamp.version, self.stamp.author)
-        return (self.origin or own)._replace(how=how, via=(where, self.stamp.version))
+        via = where, self.stamp.version
+        return ops.Origin(how, *self.first_write(where), self.author, via)
 
     def first_write(self, where: CellId) -> tuple[CellId, int]:
         """The cell and the version at which this content, now at `where`, was entered."""
@@ -104,6 +104,22 @@ class Workbook:
         format_, style = backdrop.at(self.layout, *position)
         return Cell(format=format_, style=style)
 
+    def extent(self, sheet: Sheet) -> tuple[int, int]:
+        """The last row and the last column with any content. Few cells are looked at."""
+        rows, columns = self.cells.rows_by_id(sheet.id), set[int]()
+        for cells in rows.values():
+            if not cells.keys() <= columns:
+                columns.update(_filled(cells))
+        upwards = sorted(rows, key=lambda row: sheet.rows.position(row) or 0, reverse=True)
+        bottom = next((sheet.rows.position(row) for row in upwards if _filled(rows[row])), 0)
+        return bottom or 0, max(filter(None, map(sheet.columns.position, columns)), default=0)
+
+    def formula_cells(self) -> Iterator[tuple[CellId, Cell, Formula]]:
+        for sheet, row, cells in self.cells.by_row() if self.formulas else ():
+            for column, cell in cells.items():
+                if isinstance(cell.content, Formula):
+                    yield CellId(sheet, row, column), cell, cell.content
+
     def arrangement(self, sheet: int) -> Arrangement:
         return self.arrangements.get(sheet, UNARRANGED)
 
@@ -119,8 +135,7 @@ class Workbook:
         sheet = self.layout.sheets[op.sheet]
         if self.is_layer(op):
             return [where for _, _, where, _ in self.cells.within(sheet, box)]
-        rows, columns = range(box.top, box.bottom + 1), range(box.left, box.right + 1)
-        return [sheet.cell_at(row, column) for row in rows for column in columns]
+        return sheet.cells_at(box)
 
     def is_layer(self, op: looks.StyleArea) -> bool:
         box = self.layout.box(op.area)
@@ -247,6 +262,10 @@ class Workbook:
             self.filled += (new is not None) - (old is not None)
             self.formulas += isinstance(new, Formula) - isinstance(old, Formula)
         self.cells.put(where, cell)
+
+
+def _filled(cells: Mapping[int, Cell]) -> list[int]:
+    return [column for column, cell in cells.items() if cell.content is not None]
 
 
 def reshaped(layout: Layout, op: ops.Operation, stamp: Stamp) -> Layout:

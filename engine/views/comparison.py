@@ -102,7 +102,7 @@ def compare(
     }
     layouts = other.layout, one.layout
     if one.layout.version != other.layout.version:  # A range may have grown, or a reference broken.
-        places.update(at for at, cell in other.cells if isinstance(cell.content, Formula))
+        places.update(at for at, _, _ in other.formula_cells())
     sheets = {id_: n for n, id_ in enumerate({**layouts[0].sheets, **layouts[1].sheets})}
     found = sorted(
         (sheets[at.sheet], layouts[0].position(at) or layouts[1].position(old.place(at)), at, kind)

@@ -1,6 +1,5 @@
 """All of a room but its cells."""
 
-from engine.limits import ROWS_MAX
 from engine.rules.events import RunEnded
 from engine.rules.state import Run, State
 from engine.sheet.layout import Sheet
@@ -36,16 +35,12 @@ def sheets(book: Workbook) -> list[shapes.Sheet]:
 
 
 def _sheet(book: Workbook, sheet: Sheet) -> shapes.Sheet:
-    rows, columns = 0, set[int]()
-    for position, _, cells in book.cells.rows(sheet, 1, ROWS_MAX):
-        if filled := [column for column, cell in cells.items() if cell.content is not None]:
-            rows = position
-            columns.update(filled)
+    rows, columns = book.extent(sheet)
     return shapes.Sheet(
         id=sheet.id,
         name=sheet.name,
         rows=rows,
-        columns=max((sheet.columns.position(column) or 0 for column in columns), default=0),
+        columns=columns,
         arrangement=looks.arrangement(book, sheet),
     )
 
