@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from engine.sheet.dates import LAST_SERIAL, moment_of
 from engine.sheet.typed import look_of
-from engine.sheet.values import Value, show
+from engine.sheet.values import Value, is_number, show
 
 _LITERAL = r'"[^"]*"|[\\_*].|\[[^\]]*\]'
 _SECTION = re.compile(rf"(?:{_LITERAL}|[^;])+")
@@ -21,7 +21,7 @@ _ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
 def display(value: Value, format: str | None) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, bool) or not isinstance(value, int | float):
+    if not is_number(value):
         return show(value)
     look, sections = look_of(format), _SECTION.findall(format or "")
     if look in ("general", "text") or _UNSUPPORTED.search(format or ""):
@@ -42,6 +42,10 @@ def exactly(value: Value, format: str | None) -> str:
     digits = "".join(filter(str.isdigit, plain)).strip("0")
     hidden = format and "0" in format and digits not in "".join(filter(str.isdigit, shown))
     return f"{shown} (exactly {plain})" if hidden else shown
+
+
+def excerpt(text: str, max_chars: int) -> str:
+    return text if len(text) <= max_chars else f"{text[: max_chars - 1].rstrip()}…"
 
 
 def _number(size: float, section: str) -> str | None:

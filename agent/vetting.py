@@ -11,7 +11,7 @@ from agent.sources.figures import Figure, figures
 from agent.sources.findings import Findings
 from agent.sources.sentences import sentences
 from agent.tools.facts import Facts
-from engine.sheet.values import Value
+from engine.sheet.values import Value, is_number
 
 _ADDRESS = re.compile(r"(?:'[^']+'!|\w+!)?\b\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?\b")
 _DONE = (
@@ -80,5 +80,5 @@ def _numbers(values: Iterable[Value]) -> Iterator[Decimal]:
     for value in values:
         if isinstance(value, str):
             yield from (figure.value for figure in figures(value))
-        elif isinstance(value, int | float) and not isinstance(value, bool):
+        elif is_number(value):
             yield Decimal(repr(value))

@@ -11,7 +11,7 @@ from agent.tools.read import Cell
 from agent.words import words
 from engine.sheet.locales import Locale
 from engine.sheet.typed import Typed, look_of, read_typed
-from engine.sheet.values import Value
+from engine.sheet.values import Value, is_number
 
 _SCALES = {
     **dict.fromkeys(["k", "thousand", "thousands", "000", "000s"], 3),
@@ -26,10 +26,6 @@ _LABEL_SCALE = re.compile(
 _PLAIN_UNITS = frozenset(["dollar", "usd", "euro", "eur", "gbp", "month", "day", "year", "unit"])
 _ANOTHER_CHANGE = re.compile(r"(?:[,;]| and| then) .+ to ", re.IGNORECASE)
 _SUSPECT_RATIO = 100
-
-
-def is_number(value: Value) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def _number(value: Value) -> Decimal | None:

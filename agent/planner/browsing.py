@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from agent.conversation import Call, Reply
+from agent.display import excerpt
 from agent.planner.requests import bare, is_question, pattern
 from agent.planner.script import Script
 from agent.tools.search import Synthesis
-from agent.tools.tool import Problem, excerpt
+from agent.tools.tool import Problem
 from agent.tools.web import FETCH_URL, WEB_SEARCH, FetchArguments, Kept, QueryArguments, Searched
 from agent.web.links import links_in
 from engine.limits import QUERY_MAX_CHARS, URL_MAX_CHARS

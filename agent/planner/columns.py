@@ -5,7 +5,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from agent.planner.addresses import boxes_at
-from agent.planner.amounts import is_number
 from agent.planner.labels import Fit, Label, best, labels_like, not_found, senses
 from agent.planner.neighbours import ACROSS
 from agent.planner.script import Decline, Script, listed
@@ -13,6 +12,7 @@ from agent.planner.view import Spot, View
 from agent.tools.summarize import Summary
 from engine.limits import COLUMNS_MAX, ROWS_MAX
 from engine.sheet.address import Box, column_name, format_range, parse_range
+from engine.sheet.values import is_number
 
 _TOTAL_LABEL = re.compile(r"(?:grand |sub-? ?)?(?:totals?|sum)\b.{0,30}|.{0,30} totals?:?", re.I)
 _LETTER = re.compile(r"(?:the )?col(?:umn)? ([a-z]{1,2})\b(.*)", re.IGNORECASE)

@@ -3,7 +3,6 @@
 import re
 
 from agent.display import display
-from agent.planner.amounts import is_number
 from agent.planner.checking import Scope, compare, correct, findings
 from agent.planner.labels import labels_like
 from agent.planner.locating import Target
@@ -13,7 +12,7 @@ from agent.planner.view import Spot, View
 from agent.tools.doubts import Doubt
 from agent.words import words
 from engine.sheet.address import parse_cell
-from engine.sheet.values import Value
+from engine.sheet.values import Value, is_number
 
 _REMAINING = frozenset(["cash", "left", "remaining", "cover", "coverage", "funding", "liquidity"])
 _MONTHS_IN = {"month": 1, "year": 12, "quarter": 3, "week": 12 / 52, "day": 12 / 365}

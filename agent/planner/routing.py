@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from agent.conversation import Goal, Reply
+from agent.display import excerpt
 from agent.planner.agenda import Agenda, Horizon, agenda_of
 from agent.planner.asking import collect, from_sheet, inquire
 from agent.planner.browsing import browse, errand_in
@@ -25,7 +26,6 @@ from agent.planner.setting import set_value
 from agent.planner.totalling import add_total
 from agent.planner.view import Spot, View
 from agent.tools.memo import WRITE_MEMO, MemoArguments
-from agent.tools.tool import excerpt
 from engine.limits import TITLE_MAX_CHARS
 
 _ATTEMPTS = 3

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from agent.planner.amounts import is_number
 from agent.planner.labels import Fit, best, labels_like, not_found, senses
 from agent.planner.neighbours import ACROSS, header_of
 from agent.planner.requests import pattern
 from agent.planner.script import Decline, Script
 from agent.planner.view import Spot, View
+from engine.sheet.values import is_number
 
 _TOTAL_HEADER = pattern(r"\b(?:totals?|sum|year|fy ?\d*|ytd)\b")
 

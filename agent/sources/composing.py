@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from agent.display import excerpt
 from agent.sources.choosing import Choice, surroundings
 from agent.sources.findings import Citation, Passage
 from agent.sources.grounding import Hit
@@ -105,9 +106,7 @@ def _needed(choice: Choice) -> Iterator[_Line]:
 
 
 def _prefix(hit: Hit, named: bool = False) -> str:
-    name = hit.source.document.name
-    if len(name) > _NAME_MAX_CHARS:
-        name = f"{name[: _NAME_MAX_CHARS - 1]}…"
+    name = excerpt(hit.source.document.name, _NAME_MAX_CHARS)
     return f"{name} (superseded): " if hit.superseded else f"{name}: " if named else ""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from agent.display import excerpt
 from agent.sources.choosing import Choice, choose
 from agent.sources.composing import compose
 from agent.sources.findings import Confidence, Findings, Passage
@@ -99,7 +100,7 @@ def _no_source(unanswered: Sequence[Part]) -> str:
 
 def _named(part: Part, max_chars: int) -> str:
     text = part.text.replace("[", "(").replace("]", ")")
-    return f'"{text}"' if len(text) <= max_chars else f'"{text[: max_chars - 1]}…"'
+    return f'"{excerpt(text, max_chars)}"'
 
 
 def _why(part: Part, hits: Sequence[Hit], sources: Sequence[Source], threshold: float) -> str:

@@ -2,9 +2,10 @@
 
 from pydantic import Field
 
+from agent.display import excerpt
 from agent.sources.ranking import rank_texts
 from agent.tools.facts import Facts
-from agent.tools.tool import Context, Result, Tool, counted, excerpt
+from agent.tools.tool import Context, Result, Tool, counted
 from engine.limits import CONTEXT_MESSAGES_MAX, MESSAGE_MAX_CHARS
 from engine.rules.commands import Strict
 from engine.rules.ids import run_id

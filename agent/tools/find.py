@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from pydantic import Field
 
-from agent.display import display
+from agent.display import display, excerpt
 from agent.tools.facts import Facts, holds_prose
 from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted
 from agent.words import words
@@ -72,7 +72,7 @@ def _search(reading: Reading, arguments: FindArguments) -> Matches:
     ranked, stop = sorted(places, key=fit, reverse=True), arguments.offset + LISTED_MAX
     matches = [
         Match(
-            text=text if len(text) <= _EXCERPT_CHARS else f"{text[:_EXCERPT_CHARS]}…",
+            text=excerpt(text, _EXCERPT_CHARS),
             count=len(places[text]),
             cells=[format_cell(*place) for place in places[text][:LISTED_MAX]],
         )

@@ -6,11 +6,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from agent.display import excerpt
 from agent.markers import marked, unmarked
 from agent.sources.checking import Dropped
 from agent.tools.facts import Facts, Statement
 from agent.tools.ties import quote_of
-from agent.tools.tool import Context, Result, Tool, counted, excerpt
+from agent.tools.tool import Context, Result, Tool, counted
 from agent.tools.writes import send
 from agent.vetting import Vetted, vet
 from engine.limits import (

@@ -5,10 +5,11 @@ from itertools import groupby, islice
 
 from pydantic import Field
 
+from agent.display import excerpt
 from agent.port import Pending
 from agent.tools.facts import Facts, holds_prose
 from agent.tools.read import date_of
-from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted, excerpt
+from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted
 from engine.limits import LISTED_MAX
 from engine.reading import Reading
 from engine.rules.receipts import Data

@@ -6,10 +6,10 @@ from itertools import islice
 
 from pydantic import Field
 
-from agent.display import display
+from agent.display import display, excerpt
 from agent.tools.dense import ranges_by
 from agent.tools.facts import Facts, holds_prose
-from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted, excerpt
+from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted
 from engine.limits import LISTED_MAX, READ_PAGE_CELLS, READ_PAGE_CHARS
 from engine.reading import Reading
 from engine.rules.commands import RangeAddress

@@ -13,6 +13,7 @@ from engine.sheet.address import format_cell, format_range
 from engine.sheet.formula import Content, Formula
 from engine.sheet.layout import CellId
 from engine.sheet.results import value_of
+from engine.sheet.values import is_number
 from engine.views.cells import occupied
 
 _ADDING = frozenset(["=", "+", "(", ")", ",", "SUM", "SUBTOTAL", "9", "109"])
@@ -65,7 +66,7 @@ def _summary(reading: Reading, address: str) -> Summary:
         runs[-1][1] = row
         if _totals_own_column(state.book.cell(where).content, where):
             totals.append((row, column))
-        elif isinstance(value, int | float) and not isinstance(value, bool):
+        elif is_number(value):
             numbers.append(value)
             last = row, column
         else:

@@ -5,13 +5,15 @@ from typing import Literal
 
 from pydantic import Field
 
+from agent.display import excerpt
 from agent.tools.facts import Facts, holds_prose
-from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted, excerpt
+from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted
 from engine.limits import LISTED_MAX
 from engine.reading import Reading
 from engine.rules.commands import RangeAddress
 from engine.rules.receipts import Data
 from engine.sheet.address import format_range
+from engine.sheet.repointing import Block
 from engine.sheet.results import value_of
 from engine.sheet.values import Value
 from engine.views import tracing
@@ -64,7 +66,7 @@ async def _trace(context: Context, arguments: TraceArguments) -> Result[Links]:
 def _links(reading: Reading, asked: TraceArguments) -> Links:
     (state, results, _), (sheet, box) = reading, reading.locate(asked.range)
     follow = tracing.precedents if asked.direction == "precedents" else tracing.dependents
-    levels, untraced = follow(state.book, results, tracing.Place(sheet.id, box), asked.depth)
+    levels, untraced = follow(state.book, results, Block(sheet.id, box), asked.depth)
     places = [(place, depth) for depth, level in enumerate(levels, 1) for place in level]
     stop, warning = asked.offset + _PAGE, None
     if untraced:
@@ -83,7 +85,7 @@ def _links(reading: Reading, asked: TraceArguments) -> Links:
     )
 
 
-def _link(reading: Reading, place: tracing.Place, depth: int) -> Link:
+def _link(reading: Reading, place: Block, depth: int) -> Link:
     book, box = reading.state.book, place.box
     sheet = book.layout.sheets[place.sheet]
     address, where = format_range(sheet.name, box), sheet.cell_at(box.top, box.left)

@@ -10,11 +10,12 @@ from httpx2 import URL, AsyncBaseTransport
 from pydantic import Field
 
 from agent.calling import denied
+from agent.display import excerpt
 from agent.sources.findings import Findings
 from agent.sources.search import search
 from agent.tools.facts import Facts
 from agent.tools.search import Synthesis, reported, threshold_of
-from agent.tools.tool import Context, Problem, Result, Tool, counted, excerpt
+from agent.tools.tool import Context, Problem, Result, Tool, counted
 from agent.web.engines import Engine, Listing, look_for
 from agent.web.fetching import Network, fetch
 from agent.web.guard import Forbidden, host_of, parse

@@ -8,7 +8,7 @@ from engine.sheet.dates import iso_text
 from engine.sheet.formula import Content, Formula
 from engine.sheet.layout import CellId, Layout, Sheet
 from engine.sheet.typed import look_of
-from engine.sheet.values import show
+from engine.sheet.values import is_number, show
 from engine.sheet.workbook import Cell, Workbook
 
 
@@ -24,7 +24,7 @@ def spelt(content: Content, format: str | None, layout: Layout, home: int) -> st
         return content.text(layout, home)
     if isinstance(content, str | None):
         return content or ""
-    if isinstance(content, int | float) and not isinstance(content, bool) and format:
+    if is_number(content) and format:
         look = look_of(format)
         if look == "percent":
             return f"{show(content * 100)}%"

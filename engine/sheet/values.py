@@ -1,7 +1,7 @@
 """What a cell can be worth."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +13,10 @@ class Error:
 
 Value: TypeAlias = bool | float | str | Error | None
 """A date is its serial number in the 1900 system. `None` is a blank."""
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def show(value: Value) -> str:

@@ -10,7 +10,7 @@ from engine.rules.state import State
 from engine.sheet.address import Box
 from engine.sheet.layout import Sheet
 from engine.sheet.results import Results, value_of
-from engine.sheet.values import Error
+from engine.sheet.values import Error, is_number
 from engine.views.cells import occupied
 
 
@@ -40,7 +40,7 @@ def totals_of(
         count += value is not None
         if isinstance(value, Error):
             error = error or value
-        elif isinstance(value, int | float) and not isinstance(value, bool):
+        elif is_number(value):
             format_ = format_ if numbers else book.cell(where).format
             numbers.append(value)
     total = error or _sum(numbers)

@@ -9,31 +9,27 @@ from engine.rules.feeds import referred_to
 from engine.sheet.address import WHOLE_SHEET, Box
 from engine.sheet.formula import Formula
 from engine.sheet.layout import Area, CellId
+from engine.sheet.repointing import Block
 from engine.sheet.results import Results
 from engine.sheet.workbook import Name, Workbook
 
 
-class Place(NamedTuple):
-    sheet: int
-    box: Box
-
-
 class Trace(NamedTuple):
-    levels: list[list[Place]]
+    levels: list[list[Block]]
     """Nearest first."""
     untraced: set[CellId]
     """Formulas, such as those with INDIRECT, that may read cells which no reference names."""
 
 
-def precedents(book: Workbook, results: Results, start: Place, depth: int) -> Trace:
+def precedents(book: Workbook, results: Results, start: Block, depth: int) -> Trace:
     trace, level = Trace([], set()), [start]
     met, opened = {start}, set[CellId]()
     while level and len(trace.levels) < depth:
-        found: list[Place] = []
+        found: list[Block] = []
         for id_, box in level:
             for _, _, where, result in results.within(book.layout.sheets[id_], box):
                 if result.anchor and (at := book.layout.position(result.anchor)):
-                    found.append(Place(id_, Box(*at, *at)))
+                    found.append(Block(id_, Box(*at, *at)))
                 elif where not in opened:
                     opened.add(where)
                     found += _read_by(book, where, trace.untraced)
@@ -43,19 +39,19 @@ def precedents(book: Workbook, results: Results, start: Place, depth: int) -> Tr
     return trace
 
 
-def dependents(book: Workbook, results: Results, start: Place, depth: int) -> Trace:
+def dependents(book: Workbook, results: Results, start: Block, depth: int) -> Trace:
     trace, level = Trace([], set()), [start]
-    readers: dict[Place, list[Place]] = {}
+    readers: dict[Block, list[Block]] = {}
     for sheet in book.layout.sheets.values():
         for row, column, where, result in results.within(sheet, WHOLE_SHEET):
             anchor = result.anchor and book.layout.position(result.anchor)
-            readers[Place(sheet.id, Box(row, column, row, column))] = (
-                [Place(sheet.id, Box(*anchor, *anchor))]
+            readers[Block(sheet.id, Box(row, column, row, column))] = (
+                [Block(sheet.id, Box(*anchor, *anchor))]
                 if anchor
                 else list(_read_by(book, where, trace.untraced))
             )
     while level and len(trace.levels) < depth:
-        reaches = _Cells(level).lie_in if trace.levels else lambda p: _overlap(p, start)
+        reaches = _Cells(level).lie_in if trace.levels else start.overlaps
         level = [place for place, read in readers.items() if any(map(reaches, read))]
         for place in level:
             del readers[place]
@@ -63,19 +59,15 @@ def dependents(book: Workbook, results: Results, start: Place, depth: int) -> Tr
     return trace
 
 
-def _overlap(one: Place, other: Place) -> bool:
-    return one.sheet == other.sheet and one.box.overlaps(other.box)
-
-
 class _Cells:
     """Single cells, given in reading order."""
 
-    def __init__(self, places: Iterable[Place]) -> None:
+    def __init__(self, places: Iterable[Block]) -> None:
         self._rows: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for sheet, box in places:
             self._rows[sheet][box.left].append(box.top)
 
-    def lie_in(self, place: Place) -> bool:
+    def lie_in(self, place: Block) -> bool:
         columns, (top, left, bottom, right) = self._rows[place.sheet], place.box
         return any(
             bisect_left(rows, top) < bisect_left(rows, bottom + 1)
@@ -98,7 +90,7 @@ def sources(book: Workbook, where: CellId) -> list[tuple[Area | Name, Name | Non
     return list(found.items())
 
 
-def _read_by(book: Workbook, where: CellId, untraced: set[CellId]) -> Iterator[Place]:
+def _read_by(book: Workbook, where: CellId, untraced: set[CellId]) -> Iterator[Block]:
     """A defined name stands for what it refers to, and a table's column for the whole table."""
     for source, _ in sources(book, where):
         if isinstance(source, Name):
@@ -106,4 +98,4 @@ def _read_by(book: Workbook, where: CellId, untraced: set[CellId]) -> Iterator[P
         if source == Area(source.sheet):
             untraced.add(where)
         elif box := book.layout.box(source):
-            yield Place(source.sheet, box)
+            yield Block(source.sheet, box)

@@ -5,9 +5,7 @@ import asyncio
 from engine import reading
 from engine.views import shapes
 from engine.views.edge import edge
-from room import (
-    bodies,
-)
+from room import bodies
 from room.endpoint import Call
 
 

@@ -10,9 +10,7 @@ from engine.evidence.source import Document
 from engine.rules.private import own_documents
 from engine.rules.turn import Moment
 from engine.views import evidence, schedule
-from room import (
-    bodies,
-)
+from room import bodies
 from room.downloads import XLSX, download
 from room.endpoint import Call
 

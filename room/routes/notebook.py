@@ -5,9 +5,7 @@ import asyncio
 from starlette.responses import Response
 
 from engine.views import memo, notebook
-from room import (
-    bodies,
-)
+from room import bodies
 from room.downloads import download
 from room.endpoint import Call
 

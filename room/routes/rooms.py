@@ -8,11 +8,7 @@ from engine import reading
 from engine.rules.commands import Command
 from engine.rules.receipts import Data, Receipt
 from engine.views import outline, shapes
-from room import (
-    access,
-    bodies,
-    visitors,
-)
+from room import access, bodies, visitors
 from room.endpoint import Call
 from room.hub import Hub
 
