@@ -121,8 +121,18 @@ class Proposals(Data):
 
 
 class Presence(Data):
+    """All who are present, told once as a client connects. `Attendance` follows."""
+
     type: Literal["presence"] = "presence"
     present: list[Author]
+
+
+class Attendance(Data):
+    """Who has come, and the names of those who have gone."""
+
+    type: Literal["attendance"] = "attendance"
+    came: list[Author]
+    went: list[str]
 
 
 class Selections(Data):
@@ -174,6 +184,7 @@ ServerFrame: TypeAlias = Annotated[
     | Locks
     | Proposals
     | Presence
+    | Attendance
     | Selections
     | Draft
     | Progress

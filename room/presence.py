@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from engine.limits import PRESENCE_TTL_S
 from engine.open_room import OpenRoom
+from engine.rules.receipts import Author
 from engine.rules.standing import shut_out
 from engine.rules.state import AGENT
 from engine.store.interface import StoreUnavailable
@@ -15,6 +16,8 @@ from room.audience import Audience
 
 _REFRESH_EVERY_S = 1
 _SHARE_EVERY_S = 0.05
+_SHARE_EVERY_S_A_CLIENT = 0.000_25
+"""Each round is a send to every client, so a crowd gets fewer, with more in each."""
 
 
 class _News(BaseModel):
@@ -40,9 +43,8 @@ class Presence:
         self._stale = True
 
     def greeting(self) -> tuple[frames.Presence, frames.Selections]:
-        state = self._room.state
-        present = [state.author(id_) for id_ in state.participants if id_ in self._present]
-        return frames.Presence(present=present), self._selected(self._selections)
+        present = frames.Presence(present=self._authors(self._present))
+        return present, self._selected(self._selections)
 
     def seen(self, participant: int) -> None:
         self._seen[participant] = self._room.services.clock()
@@ -75,14 +77,15 @@ class Presence:
         except ValidationError:
             return  # It may be running another release.
         self._show(news)
-        for id_ in {*news.left, *(self._selections if news.arrived else ())}:
-            if self._audience.has(id_):
-                self.select(id_, self._selections.get(id_))
-                if id_ in news.left:  # They closed one device, and are still here on another.
-                    self.seen(id_)
-        if news.arrived or news.left:
-            self._stale = True
-            self._changed.set()
+        if not (news.arrived or news.left):
+            return
+        here = {connection.participant for connection in self._audience.connections}
+        for id_ in here.intersection([*news.left, *(self._selections if news.arrived else ())]):
+            self._news.selections.setdefault(id_, self._selections.get(id_))
+        for id_ in here.intersection(news.left):  # They closed one device, and have another.
+            self.seen(id_)
+        self._stale = True
+        self._changed.set()
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
@@ -95,7 +98,8 @@ class Presence:
                 self._stale, refreshed_at = True, loop.time()
             with suppress(StoreUnavailable):
                 await self._share()
-            await asyncio.sleep(_SHARE_EVERY_S)
+            crowd = len(self._audience.connections)
+            await asyncio.sleep(max(_SHARE_EVERY_S, _SHARE_EVERY_S_A_CLIENT * crowd))
 
     async def refresh(self) -> None:
         """Store who came and went here, and learn who is present anywhere."""
@@ -115,26 +119,31 @@ class Presence:
     async def _exchange(self, left: list[int]) -> None:
         room, seen, self._seen = self._room.id, self._seen, {}
         await asyncio.gather(*(self._store.leave(room, id_) for id_ in left))
-        await asyncio.gather(
-            *(self._store.touch(room, id_, at + PRESENCE_TTL_S) for id_, at in seen.items())
-        )
+        if seen:
+            await self._store.touch(room, {id_: at + PRESENCE_TTL_S for id_, at in seen.items()})
         stored = await self._store.present(room, self._room.services.clock())
         # The built-in agent is wherever the room is open.
         state = self._room.state
         known = stored & state.participants.keys()
         present = {id_ for id_ in known if not shut_out(state, id_)} | {AGENT.id}
         if present != self._present:
-            gone, self._present = self._present - present, present
-            self._show(_News(selections=dict.fromkeys(gone & self._selections.keys())))
-            self._audience.tell(self.greeting()[0])
+            came, gone, self._present = present - self._present, self._present - present, present
+            self._show(_News(selections=dict.fromkeys(gone)))
+            went = [author.name for author in self._authors(gone)]
+            self._audience.tell(frames.Attendance(came=self._authors(came), went=went))
 
     def _show(self, news: _News) -> None:
-        if news.selections:
-            merged = self._selections | news.selections
+        shown = self._selections
+        if moved := {id_: to for id_, to in news.selections.items() if to != shown.get(id_)}:
+            merged = shown | moved
             self._selections = {id_: range_ for id_, range_ in merged.items() if range_}
-            self._audience.tell(self._selected(news.selections))
+            self._audience.tell(self._selected(moved))
         for frame in news.passing.values():
             self._audience.tell(frame)
+
+    def _authors(self, participants: set[int]) -> list[Author]:
+        state = self._room.state
+        return [state.author(id_) for id_ in sorted(participants & state.participants.keys())]
 
     def _selected(self, selections: dict[int, str | None]) -> frames.Selections:
         known = self._room.state.participants

@@ -1,6 +1,6 @@
 """What a store must do. It keeps opaque bytes, and knows nothing of events or gates."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple, Protocol
 
@@ -114,8 +114,8 @@ class Store(Protocol):
     async def unfinished(self) -> dict[str, int]:
         """The rooms that workers must look at, each with its latest noted version."""
 
-    async def touch(self, room: str, participant: int, until: float) -> None:
-        """Count the participant as present before the time `until`."""
+    async def touch(self, room: str, until: Mapping[int, float]) -> None:
+        """Count each of these participants as present before its time."""
 
     async def leave(self, room: str, participant: int) -> None: ...
 

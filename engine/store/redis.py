@@ -4,8 +4,9 @@ import asyncio
 import secrets
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from itertools import chain
 from typing import Self, cast
 from weakref import WeakValueDictionary
 
@@ -206,10 +207,10 @@ class RedisStore:
             found = await self._client.zrange(UNFINISHED, 0, -1, withscores=True)
         return {room.decode(): int(at) for room, at in cast(list[tuple[bytes, float]], found)}
 
-    async def touch(self, room: str, participant: int, until: float) -> None:
+    async def touch(self, room: str, until: Mapping[int, float]) -> None:
         async with self._using():
             keys = RoomKeys(room)
-            await self._touch([keys.presence, keys.head], [participant, until])
+            await self._touch([keys.presence, keys.head], [*chain(*until.items())])
 
     async def leave(self, room: str, participant: int) -> None:
         async with self._using():

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -161,8 +161,8 @@ class SqliteStore:
     async def unfinished(self) -> dict[str, int]:
         return await self._file.read(lambda db: dict(db.execute("SELECT * FROM unfinished")))
 
-    async def touch(self, room: str, participant: int, until: float) -> None:
-        self._presence.setdefault(room, {})[participant] = until
+    async def touch(self, room: str, until: Mapping[int, float]) -> None:
+        self._presence.setdefault(room, {}).update(until)
 
     async def leave(self, room: str, participant: int) -> None:
         self._presence.get(room, {}).pop(participant, None)

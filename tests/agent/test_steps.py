@@ -48,7 +48,7 @@ async def test_context_is_the_twelve_that_bear_most_without_the_agents_own(
     for number in range(chatter):
         await desk.send(BEN, "say", text=f"Lunch at {number}?")
     for person, until in ((ANA, clock() + 60), (BEN, clock() - 1)):
-        await desk.room.services.store.touch(desk.room.id, person.participant, until)
+        await desk.room.services.store.touch(desk.room.id, {person.participant: until})
     collect = "collect_context", {"question": "What about churn?"}
     desk.start(model := Scripted(("say", {"text": "Churn is my subject"}), collect))
     step = (await desk.ask("What about churn?")).steps[1]

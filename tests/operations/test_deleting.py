@@ -24,7 +24,7 @@ async def fill(store, room, batches=1):
     for size in (9_000, 5_000):  # The first leaves pages free.
         await store.put_blob(room, "snapshot-0", secret * size)
     await store.list_unfinished(room, 1)
-    await store.touch(room, 1, 9e9)
+    await store.touch(room, {1: 9e9})
     return secret
 
 
@@ -35,7 +35,7 @@ async def write_late(store, room):
     with pytest.raises(RoomDeleted):
         await store.put_blob(room, "snapshot-1", b"late")
     await store.list_unfinished(room, 2)
-    await store.touch(room, 2, 9e9)
+    await store.touch(room, {2: 9e9})
     assert (await store.rooms(), list(await store.unfinished())) == (["other"], ["other"])
 
 

@@ -50,7 +50,7 @@ async def test_a_viewer_reads_exports_and_is_present_but_changes_nothing(table, 
     vi = await sit(await Client.join(await ana.client.invite_link("viewer"), "Vi"))
     assert await vi.values() == {"A1": 420}
     assert b"420" in await vi.client.export_csv("Sheet1")
-    await ana.sees(frames.Presence, lambda frame: "Vi" in [each.name for each in frame.present])
+    await ana.sees(frames.Attendance, lambda frame: "Vi" in [each.name for each in frame.came])
 
     version = (await ana.client.info()).version
     assert (await vi.write(A1=1)).reason == "forbidden"

@@ -30,6 +30,13 @@ async def present(seat):
     return [person.name for person in (await seat.client.info()).present]
 
 
+def shown(seat):
+    """Whom its frames have told of, in a room that nobody has left."""
+    told = [f.present for f in seat.frames if isinstance(f, frames.Presence)]
+    told += [f.came for f in seat.frames if isinstance(f, frames.Attendance)]
+    return sorted((person.name, person.kind) for people in told for person in people)
+
+
 def is_present(seat, name, wanted=True):
     async def probe():
         return (name in await present(seat)) == wanted
@@ -44,10 +51,20 @@ async def join(table, name, url=None):
 
 async def test_everyone_is_shown_with_their_kind_on_every_server(table):
     everyone = [("Agent", "agent"), ("Ana", "human"), ("Ben", "human"), ("Bot", "agent")]
-    for seat in table[:3]:
-        await seat.sees(
-            frames.Presence, lambda f: [(p.name, p.kind) for p in f.present] == everyone
-        )
+    await until(lambda: all(shown(seat) == everyone for seat in table[:3]))
+
+
+async def test_those_present_are_told_only_who_came_and_went(table):
+    ana = table.ana
+    await until(lambda: len(shown(ana)) == 4)
+    await ana.live.select("Sheet1!A1")
+    await table.ben.sees(frames.Selections, lambda frame: frame.selections.get("Ana"))
+    await ana.sees(frames.Selections, lambda frame: frame.selections.get("Ana"))
+    ana.frames.clear()
+    async with await join(table, "Cleo") as cleo, cleo.live():
+        await ana.sees(frames.Attendance, lambda f: [each.name for each in f.came] == ["Cleo"])
+    await ana.sees(frames.Attendance, lambda frame: frame.went == ["Cleo"])
+    assert not [f for f in ana.frames if isinstance(f, frames.Presence | frames.Selections)]
 
 
 async def test_presence_and_locks_outlast_a_drop_by_five_minutes(table, sit, clock):

@@ -116,8 +116,8 @@ class FakeStore:
     async def unfinished(self):
         return await self._call(self._disk.unfinished.copy)
 
-    async def touch(self, room, participant, until):
-        await self._write(lambda: self._rooms[room].present.update({participant: until}))
+    async def touch(self, room, until):
+        await self._write(lambda: self._rooms[room].present.update(until))
 
     async def leave(self, room, participant):
         await self._call(lambda: self._rooms[room].present.pop(participant, None))

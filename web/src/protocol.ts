@@ -168,6 +168,12 @@ export type Ask = {
   not_before?: string | null;
 };
 
+export type Attendance = {
+  type: "attendance";
+  came: Array<Author>;
+  went: Array<string>;
+};
+
 export type Author = {
   name: string;
   kind: "human" | "agent";
@@ -1443,7 +1449,7 @@ export type Series = {
   points: Array<Plotted>;
 };
 
-export type ServerFrame = Snapshot | Events | Watched | Values | Answer | Sheets | Locks | Proposals | Presence | Selections | Draft | Progress | Status | Problem;
+export type ServerFrame = Snapshot | Events | Watched | Values | Answer | Sheets | Locks | Proposals | Presence | Attendance | Selections | Draft | Progress | Status | Problem;
 
 export type SetDocumentKind = {
   op_id: string;

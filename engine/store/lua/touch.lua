@@ -1,6 +1,8 @@
 #!lua
--- Counts a participant as present until a time, unless the room was deleted.
+-- Counts each participant as present until the time after it, unless the room was deleted.
 
 if redis.call('GET', KEYS[2]) ~= 'deleted' then
-  redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
+  for n = 1, #ARGV, 2 do
+    redis.call('ZADD', KEYS[1], ARGV[n + 1], ARGV[n])
+  end
 end

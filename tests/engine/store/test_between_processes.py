@@ -12,7 +12,7 @@ pytestmark = pytest.mark.parametrize("open_store", ["redis", "cluster", "fakered
 
 async def test_a_dead_servers_people_stay_present_until_their_time(open_store):
     dead, alive = open_store(), open_store()
-    await dead.touch("r", 1, until=1300)
+    await dead.touch("r", {1: 1300})
     await dead.close()
     assert await alive.present("r", now=1299) == {1}
     assert await alive.present("r", now=1300) == set()

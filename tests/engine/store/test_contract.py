@@ -184,18 +184,16 @@ async def test_a_blob_that_is_being_replaced_is_read_whole(open_store):
 
 async def test_presence_ends_at_its_time_unless_refreshed(store):
     now = 1_800_000_000.25
-    await store.touch("r", 1, now + 300)
-    await store.touch("r", 2, now + 300)
-    await store.touch("other", 3, now + 900)
+    await store.touch("r", {1: now + 300, 2: now + 300})
+    await store.touch("other", {3: now + 900})
     assert await store.present("r", now + 299.999) == {1, 2}
-    await store.touch("r", 2, now + 400)
+    await store.touch("r", {2: now + 400})
     assert await store.present("r", now + 300) == {2}
     assert await store.present("r", now + 400) == set()
 
 
 async def test_leaving_ends_presence_at_once_and_may_be_repeated(store):
-    await store.touch("r", 1, 300)
-    await store.touch("r", 2, 300)
+    await store.touch("r", {1: 300, 2: 300})
     await store.leave("r", 1)
     await store.leave("r", 1)
     await store.leave("unknown", 1)

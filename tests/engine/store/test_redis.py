@@ -60,7 +60,7 @@ async def test_every_call_reports_a_dead_redis_as_unavailable(store, own_redis):
         store.put_blob("r", "b", b""),
         store.blob("r", "b"),
         store.rooms(),
-        store.touch("r", 1, 1),
+        store.touch("r", {1: 1}),
         store.leave("r", 1),
         store.present("r", 0),
         store.publish("r", b""),

@@ -57,6 +57,11 @@ export class Replica {
     this.room = { ...this.room, ...changes };
   }
 
+  attend({ came, went }: wire.Attendance): void {
+    const gone = new Set(went);
+    this.present = [...this.present.filter(({ name }) => !gone.has(name)), ...came];
+  }
+
   select(selections: wire.Selections["selections"]): void {
     for (const [name, range] of Object.entries(selections)) {
       if (range === null) this.selections.delete(name);

@@ -271,6 +271,8 @@ export class Session {
         return void (replica.proposals = frame.proposals);
       case "presence":
         return void (replica.present = frame.present);
+      case "attendance":
+        return replica.attend(frame);
       case "selections":
         return replica.select(frame.selections);
       case "draft":
