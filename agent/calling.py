@@ -37,7 +37,7 @@ class Prepared(NamedTuple):
 
     async def attempt(self, context: Context) -> Result[BaseModel]:
         if isinstance(self.arguments, Problem):
-            return Result(self.arguments, self.arguments.message, "error")
+            return self.arguments.result
         assert self.tool
         if denial := context.policy.denial(self.tool.scope, self.tool.dollars):
             return denied(denial)
@@ -51,7 +51,7 @@ class Prepared(NamedTuple):
         except Exception as error:
             logger.exception("The call %s failed", context.op_id)
             problem = Problem(error="failed", message=f"The tool failed: {unexpected(error)}")
-        return Result(problem, problem.message, "error")
+        return problem.result
 
     def started(self, index: int) -> Step:
         """A long edit is in the log already, so its step keeps only the start of its arguments."""
@@ -88,7 +88,7 @@ def finished(step: Step, result: Result[BaseModel], seconds: float) -> Step:
 
 
 def denied(why: str) -> Result[Problem]:
-    return Result(Problem(error="denied", message=why), why, "refused")
+    return Problem(error="denied", message=why).result
 
 
 def unexpected(error: Exception) -> str:

@@ -16,7 +16,7 @@ def goal_of(state: State, run: Run) -> Goal:
     remarks = [
         (version, Remark(state.participant(author).name, text))
         for version, (author, text) in said.items()
-        if not (version in requests and text.lower().startswith("@agent"))
+        if not (version in requests and MENTION.match(text))
     ]
     for earlier in state.runs.values():
         asker = state.participant(earlier.asked_by).name

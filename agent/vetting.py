@@ -8,7 +8,6 @@ from typing import NamedTuple
 from agent.markers import marked
 from agent.sources.checking import Dropped, check_prose, quoted
 from agent.sources.figures import Figure, figures
-from agent.sources.findings import Findings
 from agent.sources.sentences import sentences
 from agent.tools.facts import Facts
 from engine.sheet.values import Value, is_number
@@ -33,11 +32,10 @@ class Vetted(NamedTuple):
 
 def vet(prose: str, facts: Facts, request: str, strict: bool) -> Vetted:
     """When `strict`, a sentence that is not a question must cite a source or name a cell."""
-    findings = Findings(request, (), "low", None, None, facts.citations, False, (), 0)
     kept, dropped = list[str](), list[Dropped]()
     for text in (line[a:b] for line in prose.splitlines() for a, b in sentences(line)):
         if marked(text):
-            checked = check_prose(text, findings)
+            checked = check_prose(text, facts.citations)
             kept += (each.text for each in checked.kept)
             dropped += checked.dropped
         elif why := _fault(text, facts, request, strict):

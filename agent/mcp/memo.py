@@ -11,7 +11,7 @@ from pydantic import Field
 from agent.markers import unmarked
 from agent.mcp.citing import cite, hits_for
 from agent.sources.checking import Dropped, check_prose
-from agent.sources.findings import Citation, Findings
+from agent.sources.findings import Citation
 from agent.sources.sentences import sentences
 from agent.tools.facts import Facts, Statement
 from agent.tools.memo import WRITE_MEMO, Memo, record, unwritten
@@ -93,8 +93,7 @@ def _check(
 
 def _faults(sentence: str, citations: tuple[Citation, ...]) -> tuple[Dropped, ...]:
     markers = ", ".join(str(each.number) for each in citations)
-    findings = Findings("", (), "low", None, None, citations, False, (), 0)
-    return check_prose(f"{sentence.rstrip('.!?')} [{markers}].", findings).dropped
+    return check_prose(f"{sentence.rstrip('.!?')} [{markers}].", citations).dropped
 
 
 def _values(text: str, seen: reading.Reading) -> Iterator[tuple[str, Value]]:

@@ -78,7 +78,7 @@ class Visit:
             op_id = Retry(op_id=arguments.pop("op_id", None)).op_id or new_op_id()
         except ValidationError as error:
             message = f"op_id: {error.errors()[0]['msg']}"
-            return Result(Problem(error="bad_arguments", message=message), message, "error")
+            return Problem(error="bad_arguments", message=message).result
         text = json.dumps(arguments, sort_keys=True)
         port = OpenRoomTools(self.room, Actor(self.agent.id, call=name + text))
         prepared = prepare(Call(name, text), self._tools)
@@ -88,4 +88,4 @@ class Visit:
             return await self.while_saving(prepared.attempt(Context(port, op_id, self._policy())))
         except StoreUnavailable:
             message = _STORE_FAILED.format(json.dumps(op_id))
-            return Result(Problem(error="failed", message=message), message, "error")
+            return Problem(error="failed", message=message).result

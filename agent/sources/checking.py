@@ -1,13 +1,13 @@
 """Keeps the sentences of a model's answer that their cited sources bear out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from agent.markers import marked, unmarked
 from agent.sources.figures import Figure, figures, spelt_out
-from agent.sources.findings import Citation, Findings
+from agent.sources.findings import Citation
 from agent.sources.sentences import sentences
 from agent.sources.terms import framing, is_period, negated, spelt, terms
 
@@ -41,8 +41,8 @@ class Checked(NamedTuple):
     dropped: tuple[Dropped, ...]
 
 
-def check_prose(prose: str, findings: Findings) -> Checked:
-    known = {citation.number: citation for citation in findings.citations}
+def check_prose(prose: str, citations: Iterable[Citation]) -> Checked:
+    known = {citation.number: citation for citation in citations}
     kept, dropped = [], []
     for text in _sentences(prose):
         if not (numbers := marked(text)):

@@ -10,6 +10,7 @@ from engine.limits import CONTEXT_MESSAGES_MAX, MESSAGE_MAX_CHARS
 from engine.rules.commands import Strict
 from engine.rules.ids import run_id
 from engine.rules.receipts import Data
+from engine.rules.runs import MENTION
 from engine.rules.state import AGENT, Message, State
 from engine.rules.steps import Touched
 
@@ -71,7 +72,7 @@ def _candidates(state: State, run: str | None) -> list[tuple[Message, Touched, s
     for message in state.chat:
         if message.author == AGENT.id:
             continue
-        asks = message.text.lower().startswith("@agent")
+        asks = MENTION.match(message.text)
         if not (asks and run_id(message.version + 1) == run):
             label = f"{state.participant(message.author).name}: {excerpt(message.text, 80)}"
             said = Touched(kind="message", id=str(message.version), label=label)

@@ -44,6 +44,10 @@ class Problem(Data):
     error: Literal["unknown_tool", "bad_arguments", "not_found", "denied", "failed"]
     message: str
 
+    @property
+    def result(self) -> "Result[Problem]":
+        return Result(self, self.message, "refused" if self.error == "denied" else "error")
+
 
 class Looking(Strict):
     proposal: Id | None = Field(

@@ -116,7 +116,7 @@ def search_tool(engine: Engine, transport: AsyncBaseTransport | None = None) -> 
 
 def _failed(why: Unavailable) -> Result[Problem]:
     """As `not_found`, it is mended by another page or query, not only by the same one."""
-    return Result(Problem(error="not_found", message=str(why)), str(why), "error")
+    return Problem(error="not_found", message=str(why)).result
 
 
 async def _fetch(context: Context, arguments: FetchArguments, network: Network) -> Result[Kept]:

@@ -72,7 +72,7 @@ async def _what_if(context: Context, arguments: WhatIfArguments) -> Result[Outco
 
 
 def _problem(refusal: Refusal) -> Result[Problem]:
-    return Result(Problem(error="bad_arguments", message=refusal.message), refusal.message, "error")
+    return Problem(error="bad_arguments", message=refusal.message).result
 
 
 WHAT_IF = Tool(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from engine.files.functions import VOLATILE
 from engine.rules.feeds import feeding
 from engine.rules.going_back import same
 from engine.rules.receipts import Data
@@ -17,7 +18,6 @@ from engine.views import history, shapes
 from engine.views.comparison import Calculated, Side, is_rewritten, label, side
 from engine.views.tracing import sources
 
-_VOLATILE = frozenset(["NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY"])
 Caveat = Literal["untraced", "volatile", "reshaped", "sorted", "from_file"]
 
 
@@ -167,7 +167,7 @@ def caveats(old: Calculated, new: Calculated, where: CellId) -> list[Caveat]:
     was, now = (room.state.book.layout.extents(read) for room in (old, new))
     raised: dict[Caveat, object] = {
         "untraced": any(area == Area(area.sheet) for area in read),
-        "volatile": any(text.upper() in _VOLATILE for _, text in formula.other_tokens()),
+        "volatile": any(text.upper() in VOLATILE for _, text in formula.other_tokens()),
         "reshaped": formula == old.state.book.cell(where).content and was != now,
         "sorted": any(_holds(book, area, at) for area in read for at in old.stood),
         "from_file": result and result.doubt and result.doubt.kind == "saved",

@@ -32,7 +32,7 @@ def findings():
     ],
 )
 def test_a_faithful_sentence_is_kept(findings, sentence):
-    checked = check_prose(sentence, findings)
+    checked = check_prose(sentence, findings.citations)
     assert (" ".join(each.text for each in checked.kept), checked.dropped) == (sentence, ())
 
 
@@ -62,19 +62,19 @@ def test_a_faithful_sentence_is_kept(findings, sentence):
     ],
 )
 def test_an_unsupported_sentence_is_dropped_with_why(findings, sentence, why):
-    checked = check_prose(sentence, findings)
+    checked = check_prose(sentence, findings.citations)
     assert checked.kept == ()
     assert why in checked.dropped[0].why
 
 
 def test_each_sentence_stands_or_falls_alone(findings):
     prose = "Burn was $420k. [1] Burn is $9k. [1]\n- Revenue was $3.9m [2]\n\nBuy it."
-    checked = check_prose(prose, findings)
+    checked = check_prose(prose, findings.citations)
     assert checked.kept == (("Burn was $420k. [1]", (1,)), ("Revenue was $3.9m [2]", (2,)))
     assert [each.text for each in checked.dropped] == ["Burn is $9k. [1]", "Buy it."]
 
 
 def test_a_superseded_source_must_be_named_as_such():
     found = search("What is the burn?", [source("old.md", "Burn is $510k.", superseded_by="new")])
-    assert not check_prose("Burn is $510k [1].", found).kept
-    assert check_prose("A superseded draft says burn is $510k [1].", found).kept
+    assert not check_prose("Burn is $510k [1].", found.citations).kept
+    assert check_prose("A superseded draft says burn is $510k [1].", found.citations).kept
