@@ -3,10 +3,10 @@
 import asyncio
 import secrets
 from functools import partial
-from hashlib import sha256
 from typing import NamedTuple
 
 from engine.files.csv_values import writing_of
+from engine.files.progress import Report, unreported
 from engine.files.upload import Upload, read_upload
 from engine.open_room import OpenRoom
 from engine.reconciling import reconcile
@@ -17,6 +17,7 @@ from engine.rules.state import State
 from engine.rules.turn import Actor
 from engine.sheet.operations import DropSheet, Operation
 from engine.sheet.stamps import UNWRITTEN, Sight
+from engine.sheet.workbook import Workbook
 
 # A sheet added by a command takes its version as its id; imported ones lie above every version.
 FIRST_IMPORTED_SHEET = 2**40
@@ -32,27 +33,37 @@ class File(NamedTuple):
     """A file that has been read for a room as it stood at `as_of`."""
 
     name: str
-    hash: str
     as_of: int
     upload: Upload
 
 
-async def read_file(state: State, name: str, content: bytes, locale: str | None = None) -> File:
-    """`locale` is the file's own, if its sender names one. Raises `BadFile`."""
-    cleared = _clearing(state)
+async def read_file(
+    state: State,
+    name: str,
+    content: bytes,
+    locale: str | None = None,
+    report: Report = unreported,
+    beside: Workbook | None = None,
+) -> File:
+    """`locale` is the file's own, if its sender names one. Raises `BadFile`.
+
+    Its sheets and names make way for those of `beside`, which is usually the room's workbook."""
+    book = beside or state.book.after(_clearing(state), UNWRITTEN)
     first_sheet = FIRST_IMPORTED_SHEET + secrets.randbits(40)
-    book = state.book.after(cleared, UNWRITTEN)
     writing = writing_of(state.locale, locale)
-    upload = await asyncio.to_thread(read_upload, name, content, book, first_sheet, writing)
-    return File(name, sha256(content).hexdigest(), state.version, upload)
+    upload = await asyncio.to_thread(read_upload, name, content, book, first_sheet, writing, report)
+    return File(name, state.version, upload)
 
 
-async def import_file(room: OpenRoom, actor: Actor, file: File, op_id: str) -> Outcome:
+async def import_file(
+    room: OpenRoom, actor: Actor, file: File, op_id: str, report: Report = unreported
+) -> Outcome:
     state, upload, warnings = room.state, file.upload, list(file.upload.warnings)
     cleared = _clearing(state)
     calculate = partial(
         room.services.calculators.calculate, seed=state.seed, clock=room.services.clock()
     )
+    report("calculating", 0, 0)
     reconciled = await reconcile(upload, state.book.after(cleared, UNWRITTEN), calculate)
     operations = [*cleared, *reconciled.operations]
     warnings += reconciled.warnings
@@ -60,10 +71,11 @@ async def import_file(room: OpenRoom, actor: Actor, file: File, op_id: str) -> O
         op_id=op_id,
         as_of=file.as_of,
         reason=f"Imported from {file.name}",
-        file_hash=file.hash,
+        file_hash=upload.hash,
         notice="\n".join([f"About {file.name}:", *warnings]) if warnings else None,
         operations=tuple(operations),
     )
+    report("saving", 0, 0)
     receipt = await room.submit(actor, command)
     version = receipt.version if isinstance(receipt, Applied) else None
     sheets = room.state.book.layout.sheets.values()

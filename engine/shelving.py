@@ -1,8 +1,8 @@
 """Brings a file into a room as a source document."""
 
-from collections.abc import Callable
 from hashlib import sha256
 
+from engine.documents.parts import Progress
 from engine.documents.reader import read_document
 from engine.evidence.source import Document, Fetched
 from engine.evidence.text import DocumentKind, Text
@@ -21,7 +21,7 @@ async def add_document(
     name: str,
     content: bytes,
     kind: DocumentKind = "document",
-    on_progress: Callable[[int, int], None] | None = None,
+    on_progress: Progress | None = None,
 ) -> Document | Refusal:
     """Raises `BadFile` if it cannot be read."""
     if settled := _known(room, name, sha256(content).hexdigest()) or full(room.state):
@@ -45,7 +45,12 @@ async def shelve(
 
 
 async def add_private(
-    room: OpenRoom, actor: Actor, name: str, content: bytes, kind: DocumentKind
+    room: OpenRoom,
+    actor: Actor,
+    name: str,
+    content: bytes,
+    kind: DocumentKind,
+    on_progress: Progress | None = None,
 ) -> Document | Refusal:
     """Like `add_document`, but for the actor's eyes alone."""
     file = sha256(content).hexdigest()
@@ -54,7 +59,7 @@ async def add_private(
             return each
     if refusal := too_many(room.state, actor.participant):
         return refusal
-    text = await read_document(name, content, None)
+    text = await read_document(name, content, on_progress)
     blobs = await room.library.keep(text, content)
     document = Document("", name, kind, *blobs, text.pages, text.unread_pages, actor.participant)
     command = AddDocument(op_id=new_op_id(), document=document, private=True)

@@ -1,10 +1,8 @@
 """Compares a file with the version that it is a copy of, and applies its changes as one edit."""
 
 import asyncio
-import secrets
 from collections import Counter
 from collections.abc import Container
-from hashlib import sha256
 from typing import NamedTuple
 
 from engine import reading
@@ -13,10 +11,10 @@ from engine.copies.merging import Merge
 from engine.copies.pairing import ALIKE, paired_sheets, values_of
 from engine.copies.report import CopyBase, CopyReport
 from engine.copies.reshaping import TooReshaped
-from engine.files.csv_values import writing_of
 from engine.files.draft import listed
-from engine.files.upload import Upload, read_upload
-from engine.importing import FIRST_IMPORTED_SHEET
+from engine.files.progress import Report
+from engine.files.upload import Upload
+from engine.importing import FIRST_IMPORTED_SHEET, read_file
 from engine.limits import EDIT_MAX_CELLS, LISTED_CELLS_MAX
 from engine.open_room import OpenRoom
 from engine.rules.internal import Import
@@ -36,15 +34,14 @@ class Copy(NamedTuple):
 
 
 async def compare_copy(
-    room: OpenRoom, name: str, content: bytes, as_of: int | None, locale: str | None
+    room: OpenRoom, name: str, content: bytes, as_of: int | None, locale: str | None, tell: Report
 ) -> Copy:
     """Against the room at `as_of`, or as it is now. Raises `BadFile`."""
     state, _, history = await reading.read(room, as_of)
-    writing = writing_of(state.locale, locale)
-    first_sheet = FIRST_IMPORTED_SHEET + secrets.randbits(40)
-    upload = await asyncio.to_thread(read_upload, name, content, Workbook(), first_sheet, writing)
-    report, digest = CopyReport(base=None, as_of=state.version, history=history), sha256(content)
-    unknown = Copy(name, digest.hexdigest(), report, None)
+    upload = (await read_file(state, name, content, locale, tell, beside=Workbook())).upload
+    tell("comparing", 0, 0)
+    report = CopyReport(base=None, as_of=state.version, history=history)
+    unknown = Copy(name, upload.hash, report, None)
     if not (base := await _exported(room, state, upload) or _imported(state, upload)):
         return unknown
     then, results, _ = await reading.read(room, base.version)

@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from engine import limits
+from engine.files.progress import Report
 from engine.limits import COMMAND_MAX_BYTES, UPLOAD_MAX_BYTES, Rate
 from engine.open_room import OpenRoom
 from engine.rules.commands import BaseCommand
@@ -43,6 +44,9 @@ class Call(NamedTuple):
     @property
     def sender(self) -> tuple[str, int]:
         return self.room.id, self.caller.id
+
+    def reporter(self, name: str) -> Report:
+        return self.served.presence.reporter(self.caller.id, name)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
+from engine.files.progress import Stage
 from engine.limits import WATCHED_RANGES_MAX
 from engine.rules.commands import Command, Id, RangeAddress, Strict
 from engine.rules.receipts import Author, Data, Receipt
@@ -151,12 +152,15 @@ class Draft(Data):
 
 
 class Progress(Data):
-    """How far the reading of an uploaded document has come. It is not kept."""
+    """How far the work on a file has come, for whoever sent it or asked for it. It is not kept."""
 
     type: Literal["progress"] = "progress"
     name: str
+    """An upload's, or `export.xlsx` or `export.csv`."""
+    stage: Stage
     done: int
     total: int
+    """Pages of a document; otherwise only the share means anything. 0 if it is not known."""
 
 
 class Status(Data):

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError
 
+from engine.files.progress import Report, Stage
 from engine.limits import PRESENCE_TTL_S
 from engine.open_room import OpenRoom
 from engine.rules.receipts import Author
@@ -24,8 +25,10 @@ class _News(BaseModel):
     """What one process tells the others."""
 
     selections: dict[int, str | None] = {}
-    passing: dict[str, frames.Draft | frames.Progress] = {}
-    """The latest of each thing that is under way."""
+    drafts: dict[str, frames.Draft] = {}
+    """The latest of each run."""
+    progress: dict[int, dict[str, frames.Progress]] = {}
+    """The latest, by participant and file."""
     arrived: bool = False
     """Someone is new, perhaps on a process that knows no selections yet."""
     left: list[int] = []
@@ -63,12 +66,22 @@ class Presence:
         self._changed.set()
 
     def draft(self, run: str, text: str) -> None:
-        self._news.passing[run] = frames.Draft(run=run, text=text)
+        self._news.drafts[run] = frames.Draft(run=run, text=text)
         self._changed.set()
 
-    def progress(self, name: str, done: int, total: int) -> None:
-        self._news.passing[name] = frames.Progress(name=name, done=done, total=total)
-        self._changed.set()
+    def reporter(self, participant: int, name: str) -> Report:
+        """Tells the participant, on any process, how far the work on their file has come."""
+        loop = asyncio.get_running_loop()
+
+        def note(stage: Stage, done: int, total: int) -> None:
+            frame = frames.Progress(name=name, stage=stage, done=done, total=total)
+            self._news.progress.setdefault(participant, {})[name] = frame
+            self._changed.set()
+
+        def report(stage: Stage, done: int, total: int) -> None:
+            loop.call_soon_threadsafe(note, stage, done, total)
+
+        return report
 
     def heard(self, message: bytes) -> None:
         """News from another process."""
@@ -138,8 +151,11 @@ class Presence:
             merged = shown | moved
             self._selections = {id_: range_ for id_, range_ in merged.items() if range_}
             self._audience.tell(self._selected(moved))
-        for frame in news.passing.values():
-            self._audience.tell(frame)
+        for draft in news.drafts.values():
+            self._audience.tell(draft)
+        for connection in self._audience.connections if news.progress else ():
+            for progress in news.progress.get(connection.participant, {}).values():
+                connection.tell(progress)
 
     def _authors(self, participants: set[int]) -> list[Author]:
         state = self._room.state

@@ -12,6 +12,7 @@ from bs4.dammit import UnicodeDammit
 
 from engine.files.csv_values import Column, Writing, read_columns
 from engine.files.draft import Allowance, Draft, DraftSheet
+from engine.files.progress import Report, Tally
 from engine.files.refusal import BadFile, damaged, too_large
 from engine.limits import TEXT_MAX_CHARS
 
@@ -23,7 +24,9 @@ _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;]*(?:\r\n?|\n)', re.IGNORECASE)
 _WESTERN = "windows-1252"
 
 
-def read_csv(name: str, content: bytes, allowance: Allowance, writing: Writing) -> Draft:
+def read_csv(
+    name: str, content: bytes, allowance: Allowance, writing: Writing, report: Report
+) -> Draft:
     decoded = UnicodeDammit(content, user_encodings=["utf-8", _WESTERN])
     text = decoded.unicode_markup or ""
     if "\0" in text:
@@ -38,7 +41,8 @@ def read_csv(name: str, content: bytes, allowance: Allowance, writing: Writing) 
             if field:
                 sheet.put((row, column), field)
                 columns[column][row] = field
-    warnings = read_columns(sheet, columns, delimiter, writing)
+    tally = Tally(report, "reading", len(sheet.cells))
+    warnings = read_columns(sheet, columns, delimiter, writing, tally)
     if not (decoded.original_encoding or "").startswith("utf"):
         warnings.append(
             f"The file is not UTF-8, and was read as {decoded.original_encoding}. "

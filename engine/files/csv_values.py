@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from engine.files.draft import DraftSheet, Position
+from engine.files.progress import Tally
 from engine.sheet.locales import EN_US, Locale, locale_of
 from engine.sheet.typed import Typed, read_typed
 
@@ -66,7 +67,7 @@ _Note: TypeAlias = Callable[[_Question, str], str]
 
 
 def read_columns(
-    sheet: DraftSheet, columns: dict[int, Column], delimiter: str, writing: Writing
+    sheet: DraftSheet, columns: dict[int, Column], delimiter: str, writing: Writing, tally: Tally
 ) -> list[str]:
     """Replaces the sheet's texts with their values. Returns the warnings."""
     locale = writing.locale
@@ -81,7 +82,7 @@ def read_columns(
     both = both_ways(locale)
     is_continental = delimiter == ";" or numbers.usual == "other"
     for column, fields in columns.items():
-        for row, text in fields.items():
+        for row, text in tally.over(fields.items()):
             dotted = is_continental and _SHORT_DOTTED_DATE.fullmatch(text)
             question = dates if dotted or _NUMERIC_DATE.match(text) else numbers
             readings = (

@@ -5,8 +5,9 @@ from collections import defaultdict
 from io import StringIO
 
 from engine.files.csv_values import FORMULA_STARTS
+from engine.files.progress import Report, Tally, unreported
 from engine.files.refusal import too_large
-from engine.files.shown import shown_cells
+from engine.files.shown import bands, shown_cells
 from engine.limits import UNPACKED_MAX_BYTES
 from engine.sheet.dates import iso_text
 from engine.sheet.layout import Sheet
@@ -16,12 +17,16 @@ from engine.sheet.values import Error, Value
 from engine.sheet.workbook import Workbook
 
 
-def write_csv(book: Workbook, results: Results, sheet: Sheet) -> bytes:
+def write_csv(book: Workbook, results: Results, sheet: Sheet, report: Report = unreported) -> bytes:
     """Numbers have all their digits, and dates are ISO. Raises BadFile for a vast empty sheet."""
     rows: dict[int, dict[int, str]] = defaultdict(dict)
-    for (row, column), cell in shown_cells(book, results, sheet).items():
-        if cell.value is not None:
-            rows[row][column] = field(cell.value, cell.format)
+    boxes = bands(book, results, sheet)
+    tally = Tally(report, "writing", len(boxes))
+    for box in boxes:
+        for (row, column), cell in shown_cells(book, results, sheet, box).items():
+            if cell.value is not None:
+                rows[row][column] = field(cell.value, cell.format)
+        tally.add(1)
     height, width = max(rows, default=0), max(map(max, rows.values()), default=0)
     if height * width > UNPACKED_MAX_BYTES:
         raise too_large("As CSV, with its empty cells, the sheet", UNPACKED_MAX_BYTES, "bytes")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from engine.files.csv_writer import write_csv
 from engine.files.marks import Mark
+from engine.files.progress import Report, unreported
 from engine.sheet.layout import CellId
 from engine.sheet.results import Results
 from engine.sheet.workbook import Workbook
@@ -16,8 +17,9 @@ def write_xlsx(
     results: Results,
     notes: Mapping[CellId, str] | None = None,
     mark: Mark | None = None,
+    report: Report = unreported,
 ) -> bytes:
     """`notes` go after those that the cells were imported with."""
     from engine.files.xlsx_writer import XlsxFile  # Its library is slow to import.
 
-    return XlsxFile(book, results, notes or {}).content(mark)
+    return XlsxFile(book, results, notes or {}, report).content(mark)

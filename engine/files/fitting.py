@@ -7,8 +7,10 @@ from functools import lru_cache, partial
 from engine.files.arranging import arranging
 from engine.files.dialect import from_file
 from engine.files.draft import Draft, DraftFormula, DraftSheet, Position, listed
+from engine.files.filling import Fills
 from engine.files.functions import VOLATILE
 from engine.files.intersection import ranges_in
+from engine.files.progress import Report, Tally
 from engine.files.refusal import too_large
 from engine.files.renaming import Renaming
 from engine.limits import FORMULA_MAX_CHARS
@@ -27,8 +29,9 @@ _STORED_MAX_CHARS = 4 * FORMULA_MAX_CHARS
 class Fitting:
     """On a new sheet, a row's or a column's id is its position."""
 
-    def __init__(self, draft: Draft, room: Workbook, first_sheet: int) -> None:
+    def __init__(self, draft: Draft, room: Workbook, first_sheet: int, report: Report) -> None:
         self._draft, self._first_sheet = draft, first_sheet
+        self._tally = Tally(report, "converting", sum(len(each.cells) for each in draft.sheets))
         self._renaming = Renaming(draft, room)
         self.sheets = tuple(self._renaming.sheets)
         self._book = Workbook()
@@ -86,13 +89,12 @@ class Fitting:
                 yield ops.SetName(self._renaming.name(name), Sight(0), formula, scope)
 
     def _writes(self, sheet_id: int, sheet: DraftSheet) -> Iterator[ops.Write]:
-        for at, content in sheet.cells.items():
-            if isinstance(content, DraftFormula):
-                yield ops.Write(*at, 0, self._formula(content, sheet_id, sheet, at))
-            else:
-                yield ops.Write(*at, 0, content)
+        fills = Fills(partial(self._formula, sheet_id, sheet))
+        for at, held in self._tally.over(sheet.cells.items()):
+            content = fills.formula(held, at) if isinstance(held, DraftFormula) else held
+            yield ops.Write(at[0], at[1], 0, content)
 
-    def _formula(self, draft: DraftFormula, home: int, sheet: DraftSheet, at: Position) -> Formula:
+    def _formula(self, home: int, sheet: DraftSheet, draft: DraftFormula, at: Position) -> Formula:
         text = self._recent(draft.text, None if draft.array or draft.spills else home)
         if text is None:
             raise too_large(f"The formula in {sheet.address(at)}", FORMULA_MAX_CHARS, "characters")

@@ -12,6 +12,7 @@ from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from engine import limits
+from engine.files.progress import Report, Tally, unreported
 from engine.files.refusal import BadFile, damaged, too_large
 from engine.limits import UNPACKED_MAX_BYTES
 
@@ -57,7 +58,7 @@ def unescaped(text: str) -> str:
 
 
 class Package:
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes, report: Report = unreported) -> None:
         try:
             self._zip = ZipFile(BytesIO(content))
         except _ZIP_FAULTS as fault:
@@ -73,6 +74,8 @@ class Package:
         self._elements = self._kept_elements = 0
         if sum(entry.file_size for entry in entries) > UNPACKED_MAX_BYTES:
             raise too_large("Unpacked, the file", UNPACKED_MAX_BYTES, "bytes")
+        xml = (entry for name, entry in self.parts.items() if name.endswith((".xml", ".rels")))
+        self._tally = Tally(report, "reading", sum(entry.file_size for entry in xml))
 
     def links(self, part: str) -> dict[str, Link]:
         """What a part refers to, by id. The part "" is the package itself."""
@@ -110,6 +113,7 @@ class Package:
                     self._count(len(closed), bulk)
                     yield from closed
                     closed.clear()
+                    self._tally.add(len(chunk))
             parser.Parse(b"", True)
             yield from closed
         except (*_ZIP_FAULTS, LookupError, expat.ExpatError) as fault:

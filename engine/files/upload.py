@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import PureWindowsPath
 
 from engine import limits
@@ -11,6 +12,7 @@ from engine.files.csv_values import USUAL, Writing
 from engine.files.draft import Allowance, Draft
 from engine.files.marks import Mark
 from engine.files.package import COMPOUND, ENCRYPTED, ENCRYPTED_STREAM, ZIP
+from engine.files.progress import Report, unreported
 from engine.files.refusal import BadFile, damaged, too_large
 from engine.files.text_figures import text_figures
 from engine.files.xlsx_reader import read_xlsx
@@ -30,6 +32,8 @@ _ROUNDING_NOISE = 1e-9
 
 @dataclass(frozen=True)
 class Upload:
+    hash: str
+    """Of the file's bytes."""
     operations: tuple[Operation, ...]
     sheets: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -42,17 +46,22 @@ class Upload:
 
 
 def read_upload(
-    name: str, content: bytes, book: Workbook, first_sheet: int, writing: Writing = USUAL
+    name: str,
+    content: bytes,
+    book: Workbook,
+    first_sheet: int,
+    writing: Writing = USUAL,
+    report: Report = unreported,
 ) -> Upload:
     """The new sheets take ids from `first_sheet` up. Raises BadFile."""
     from engine.files.fitting import Fitting  # Its library is slow to import.
 
-    draft = _read(name, content, Allowance(limits.FILLED_CELLS_MAX - book.filled), writing)
+    draft = _read(name, content, Allowance(limits.FILLED_CELLS_MAX - book.filled), writing, report)
     if len(book.layout.sheets) + len(draft.sheets) > limits.SHEETS_MAX:
         raise too_large("With this file the room", limits.SHEETS_MAX, "sheets")
     if len(draft.names) + sum(len(sheet.tables) for sheet in draft.sheets) > limits.NAMES_MAX:
         raise too_large("The workbook", limits.NAMES_MAX, "names and tables")
-    fitting = Fitting(draft, book, first_sheet)
+    fitting = Fitting(draft, book, first_sheet, report)
     operations = tuple(fitting.operations())
     saved = {
         CellId(sheet_id, *at): value
@@ -65,12 +74,15 @@ def read_upload(
         for at, shape in sheet.spills.items()
     }
     warnings = (*draft.warnings, *fitting.warnings())
+    digest = sha256(content).hexdigest()
     return Upload(
-        operations, fitting.sheets, warnings, saved, spills, draft.mark, draft.values_only
+        digest, operations, fitting.sheets, warnings, saved, spills, draft.mark, draft.values_only
     )
 
 
-def _read(name: str, content: bytes, allowance: Allowance, writing: Writing) -> Draft:
+def _read(
+    name: str, content: bytes, allowance: Allowance, writing: Writing, report: Report
+) -> Draft:
     """The content decides the format where it can, since files are often misnamed."""
     if len(content) > limits.UPLOAD_MAX_BYTES:
         raise too_large("The file", limits.UPLOAD_MAX_BYTES, "bytes")
@@ -79,7 +91,7 @@ def _read(name: str, content: bytes, allowance: Allowance, writing: Writing) -> 
     if not content:
         raise damaged("it is empty")
     if content.startswith(ZIP):
-        draft = read_xlsx(content, allowance)
+        draft = read_xlsx(content, allowance, report)
         draft.warnings += text_figures(draft.sheets, writing.locale)
         return draft
     if content.startswith(COMPOUND) and ENCRYPTED_STREAM in content:
@@ -90,7 +102,7 @@ def _read(name: str, content: bytes, allowance: Allowance, writing: Writing) -> 
     if suffix in _TEXT_SUFFIXES:
         from engine.files.csv_reader import read_csv  # Its library is slow to import.
 
-        return read_csv(path.stem, content, allowance, writing)
+        return read_csv(path.stem, content, allowance, writing, report)
     if suffix in _WORKBOOK_SUFFIXES:
         raise damaged(f"it is named {suffix}, but does not begin as a workbook does")
     raise BadFile("unsupported_file", f"A {suffix} file cannot be read. Save it as .xlsx or .csv.")

@@ -17,6 +17,7 @@ from engine.sheet.workbook import Workbook
 # Excel shows a numbered format in the reader's locale, which must not change a currency.
 _FORMAT_NUMBERS = {code: number for number, code in BUILT_IN_FORMATS.items() if "$" not in code}
 _LINES = {"thin": 1, "medium": 2, "dashed": 3, "dotted": 4, "thick": 5, "double": 6, "hair": 7}
+_USUAL = Look()
 _CHARACTER_PIXELS = 7
 _POINT_PIXELS = 4 / 3
 
@@ -72,17 +73,24 @@ class SheetLooks:
             if (look := self._under(each.start, self._usual_column.start))
             != self._column_looks[self._usual_column]
         }
+        self.blank_rows: dict[int, dict[Position, Look]] = {}
+        """The cells that a file must format one by one, even if they are empty."""
+        for at, look in islice(self._unlike_their_lines(), BLANK_FORMATS_MAX):
+            self.blank_rows.setdefault(at[0], {})[at] = look
 
-    def of_cells(self, filled: Iterable[Position]) -> Iterator[tuple[Position, Any]]:
-        """The format of each of these cells, and of every other that needs one."""
-        looks = dict(islice(self._unlike_their_lines(), BLANK_FORMATS_MAX))
-        for row, column, _, cell in self._book.cells.within(self._sheet, WHOLE_SHEET):
+    def of_cells(self, filled: Iterable[Position], band: Box) -> Iterator[tuple[Position, Any]]:
+        """In reading order, the formats of these cells and of others in the band that need one."""
+        looks: dict[Position, Look] = {}
+        for row in range(band.top, band.bottom + 1):
+            looks |= self.blank_rows.get(row, {})
+        for row, column, _, cell in self._book.cells.within(self._sheet, band):
             look = Look(cell.format, cell.style)
-            if look != self._under(row, column) or cell.content is not None:
+            if cell.content is not None or look != self._under(row, column):
                 looks[row, column] = look
         looks |= {at: self._under(*at) for at in filled if at not in looks}
         is_plain = not self._arranged.backdrop.layers
-        for at, look in looks.items():
+        for at in sorted(looks):
+            look = looks[at]
             yield at, self._format(look) if is_plain else self._formats.of(look, self._font)
 
     def arrange(self, tables: list[Box]) -> None:
@@ -127,7 +135,7 @@ class SheetLooks:
                 yield from (((row, column), look) for row in rows for column in columns)
 
     def _format(self, look: Look) -> Any:
-        is_usual = look == Look() and self._font == self._formats.usual
+        is_usual = look == _USUAL and self._font == self._formats.usual
         return None if is_usual else self._formats.of(look, self._font)
 
     def _under(self, row: int, column: int) -> Look:

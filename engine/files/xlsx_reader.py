@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.files.draft import Allowance, Draft, DraftName, DraftSheet, DraftTable, listed
 from engine.files.marks import mark_in
 from engine.files.package import Element, Link, Package, unescaped
+from engine.files.progress import Report, unreported
 from engine.files.refusal import BadFile, damaged, too_large
 from engine.files.styles import Styles
 from engine.files.xlsx_cells import SheetReader, Source, is_text_run
@@ -29,8 +30,8 @@ _NOT_KEPT = {
 _OWN_NAMES = re.compile(r"_xl(nm|fn|pm|chart|cn|eta|ws)\.|_FilterDatabase$", re.IGNORECASE)
 
 
-def read_xlsx(content: bytes, allowance: Allowance) -> Draft:
-    package = Package(content)
+def read_xlsx(content: bytes, allowance: Allowance, report: Report = unreported) -> Draft:
+    package = Package(content, report)
     try:
         return _read_workbook(package, _workbook_part(package), allowance)
     except (LookupError, ValueError) as fault:

@@ -2,10 +2,11 @@
 
 Its own methods round numbers to 16 digits, have no error constants or empty-text results, and turn
 a formula into an array by its functions. So this replaces its private `_write_rows`, and
-`_write_cell` for all but text, and the library's version is pinned.
+the library's version is pinned.
 """
 
 import re
+from collections import defaultdict
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
@@ -26,15 +27,12 @@ class FileFormula(NamedTuple):
     spills: bool
 
 
-class _Cell(NamedTuple):
-    value: Value
-    format: Any
-    formula: FileFormula | None
-
-
 class ExactSheet(Worksheet):  # type: ignore[misc]
-    rules = ""
-    """The XML of its conditional formats and data validations."""
+    def __init__(self) -> None:
+        super().__init__()
+        self.rules = ""
+        """The XML of its conditional formats and data validations."""
+        self._rows_xml: dict[int, bytearray] = defaultdict(bytearray)
 
     def _write_data_validations(self) -> None:
         self.fh.write(self.rules)
@@ -42,35 +40,28 @@ class ExactSheet(Worksheet):  # type: ignore[misc]
     def put(
         self, at: Position, value: Value, style: Any, formula: FileFormula | None, spilt: bool
     ) -> None:
-        row, column = at[0] - 1, at[1] - 1
+        """Give a row's cells from left to right. Only their XML is kept."""
+        row, column = at
+        self._check_dimensions(row - 1, column - 1)
         # Excel's limit on text counts an emoji twice, and the library would cut there.
         if isinstance(value, str) and not (formula or spilt) and len(value) < self.xls_strmax // 2:
-            self._write_string(row, column, value, style)
-        elif not self._check_dimensions(row, column):
-            self.table[row][column] = _Cell(value, style, formula)
-        if formula and formula.spills:
-            self.has_dynamic_arrays = True
-
-    def _write_rows(self) -> None:
-        """The library's own tries every column of every row, however far apart the cells are."""
-        for row in sorted(self.table.keys() | self.row_info.keys()):
-            self._write_row(row, None, self.row_info.get(row))
-            for column, cell in sorted(self.table.get(row, {}).items()):
-                self._write_cell(row, column, cell)
-            self._xml_end_tag("row")
-
-    def _write_cell(self, row: int, col: int, cell: Any) -> None:
-        if not isinstance(cell, _Cell):
-            super()._write_cell(row, col, cell)
-            return
-        value, style, formula = cell
-        kind, stored = _stored(value)
-        tag = f'<c r="{column_name(col + 1)}{row + 1}"{kind}'
+            kind, stored = ' t="s"', f"<v>{self.str_table._get_shared_string_index(value)}</v>"
+        else:
+            kind, stored = _stored(value)
+        tag = f'<c r="{column_name(column)}{row}"{kind}'
         if style:
             tag += f' s="{style._get_xf_index()}"'
         if formula and formula.spills:
             tag += ' cm="1"'
-        self.fh.write(f"{tag}>{_formula(formula) if formula else ''}{stored}</c>")
+            self.has_dynamic_arrays = True
+        cell = f"{tag}>{_formula(formula) if formula else ''}{stored}</c>"
+        self._rows_xml[row - 1] += cell.encode()
+
+    def _write_rows(self) -> None:
+        for row in sorted(self._rows_xml.keys() | self.row_info.keys()):
+            self._write_row(row, None, self.row_info.get(row))
+            self.fh.write(self._rows_xml.pop(row, b"").decode())
+            self._xml_end_tag("row")
 
 
 def _stored(value: Value) -> tuple[str, str]:

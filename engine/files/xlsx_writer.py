@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from io import BytesIO
-from itertools import product
 
 import xlsxwriter
 
@@ -12,7 +11,8 @@ from engine.files.draft import Position
 from engine.files.intersection import ranges_in
 from engine.files.links import OtherWorkbooks
 from engine.files.marks import PROPERTIES, Mark
-from engine.files.shown import Shown, shown_cells
+from engine.files.progress import Report, Tally
+from engine.files.shown import Shown, bands, shown_cells
 from engine.files.tables import FileTable, FileTables
 from engine.files.xlsx_charts import add_charts
 from engine.files.xlsx_looks import Formats, SheetLooks
@@ -27,12 +27,17 @@ from engine.sheet.values import Error
 from engine.sheet.workbook import Workbook
 
 _THREAD_PIXELS = {"width": 320, "height": 180}
+_BLANK = Shown(None)
 _CUT = " [cut: the rest is in the room]"
 
 
 class XlsxFile:
-    def __init__(self, book: Workbook, results: Results, notes: Mapping[CellId, str]) -> None:
-        self._book, self._results, self._notes = book, results, notes
+    def __init__(
+        self, book: Workbook, results: Results, notes: Mapping[CellId, str], report: Report
+    ) -> None:
+        self._book, self._results, self._notes, self._report = book, results, notes, report
+        self._tally = Tally(report, "writing", book.stored)
+        self._corners = _spill_corners(book, results)
         self._tables = FileTables(book, results)
         self._others = OtherWorkbooks()
         self._content = BytesIO()
@@ -50,25 +55,26 @@ class XlsxFile:
         if shown := [page for page in self._file.worksheets() if not page.hidden]:
             shown[0].activate()
         self._add_names()
+        self._report("packing", 0, 0)
         self._file.close()
         return self._others.declared_in(self._content.getvalue())
 
     def _add_sheet(self, sheet: Sheet) -> None:
         page = self._file.add_worksheet(sheet.name, ExactSheet)
-        cells = shown_cells(self._book, self._results, sheet)
-        formulas = dict(self._formulas(sheet, cells))
-        for table in self._tables.on(sheet):
-            corners = (edge - 1 for edge in table.box)
-            page.add_table(*corners, _table_options(table, cells, formulas))
-            for column, header in enumerate(table.headers * table.has_header, table.box.left):
-                at = table.box.top, column
-                cells[at] = Shown(header, cells.get(at, Shown(None)).format)
-                formulas.pop(at, None)
-        looks = SheetLooks(self._book, sheet, page, self._formats)
-        for at, style in looks.of_cells(cells):
-            cell = cells.get(at, Shown(None))
-            page.put(at, cell.value, style, formulas.get(at), bool(cell.anchor))
-        looks.arrange([table.box for table in self._tables.on(sheet)])
+        tables, looks = self._tables.on(sheet), SheetLooks(self._book, sheet, page, self._formats)
+        for table in tables:
+            page.add_table(*(edge - 1 for edge in table.box), self._table_options(sheet, table))
+        more = [*looks.blank_rows, *(table.box.top for table in tables)]
+        for band in bands(self._book, self._results, sheet, more):
+            cells = shown_cells(self._book, self._results, sheet, band)
+            self._tally.add(len(cells))
+            for at, header in _headers(tables, band):
+                cells[at] = Shown(header, cells.get(at, _BLANK).format)
+            formulas = dict(self._formulas(sheet, cells))
+            for at, style in looks.of_cells(cells, band):
+                cell = cells.get(at, _BLANK)
+                page.put(at, cell.value, style, formulas.get(at), bool(cell.anchor))
+        looks.arrange([table.box for table in tables])
         self._add_notes(sheet, page)
         add_charts(self._file, page, self._book, self._results, sheet)
         page.rules = rules_xml(self._book, sheet, self._formats.conditional, self._others.note)
@@ -87,15 +93,11 @@ class XlsxFile:
     def _formulas(
         self, sheet: Sheet, cells: dict[Position, Shown]
     ) -> Iterator[tuple[Position, FileFormula]]:
-        corners: dict[CellId, Position] = {}
-        for at, cell in cells.items():
-            if cell.anchor:
-                corners[cell.anchor] = max(at, corners.get(cell.anchor, at))
         is_range = ranges_in(self._book, sheet.id)
         for at, (value, _, formula, _) in cells.items():
             if not formula:
                 continue
-            corner = corners.get(sheet.cell_at(*at)) if corners else None
+            corner = self._corners.get(sheet.cell_at(*at)) if self._corners else None
             text, needs_array = to_file(
                 formula.text(self._book.layout, sheet.id),
                 is_range,
@@ -103,8 +105,38 @@ class XlsxFile:
                 is_array=bool(corner or formula.array or value == Error("#SPILL!")),
             )
             self._others.note(text)
-            box = Box(*at, *(corner or _fixed_corner(at, formula, cells))) if needs_array else None
+            box = None
+            if needs_array:
+                box = Box(*at, *corner) if corner else self._fixed_box(sheet, at, formula)
             yield at, FileFormula(text, box, spills=needs_array and not formula.array)
+
+    def _fixed_box(self, sheet: Sheet, at: Position, formula: Formula) -> Box:
+        """For an array with no results. It must not cover a cell that someone wrote inside it."""
+        rows, columns = formula.array or (1, 1)
+        box = Box(*at, at[0] + rows - 1, at[1] + columns - 1)
+        inside = shown_cells(self._book, self._results, sheet, box)
+        others = (cell for each, cell in inside.items() if each != at)
+        is_free = not any(cell.formula or cell.value is not None for cell in others)
+        return box if is_free else Box(*at, *at)
+
+    def _table_options(self, sheet: Sheet, table: FileTable) -> dict[str, object]:
+        columns = [{"header": header} for header in table.headers]
+        last_row = table.box._replace(top=table.box.bottom)
+        totals = shown_cells(self._book, self._results, sheet, last_row) if table.has_totals else {}
+        formulas = dict(self._formulas(sheet, totals))
+        for at, cell in totals.items():
+            options = columns[at[1] - table.box.left]
+            if at in formulas:
+                options["total_function"] = formulas[at].text
+            elif isinstance(cell.value, str):
+                options["total_string"] = cell.value
+        return {
+            "name": table.name,
+            "header_row": table.has_header,
+            "total_row": table.has_totals,
+            "style": "Table Style Light 1",
+            "columns": columns,
+        }
 
     def _add_names(self) -> None:
         layout = self._book.layout
@@ -126,30 +158,17 @@ def _fitted(note: str) -> str:
     return note if len(note) <= TEXT_MAX_CHARS else note[: TEXT_MAX_CHARS - len(_CUT)] + _CUT
 
 
-def _fixed_corner(at: Position, formula: Formula, cells: dict[Position, Shown]) -> Position:
-    """For an array with no results. If someone wrote inside it, it must not cover their cell."""
-    rows, columns = formula.array or (1, 1)
-    inside = product(range(at[0], at[0] + rows), range(at[1], at[1] + columns))
-    others = (cells.get(each) for each in inside if each != at)
-    if any(cell and (cell.formula or cell.value is not None) for cell in others):
-        return at
-    return at[0] + rows - 1, at[1] + columns - 1
+def _spill_corners(book: Workbook, results: Results) -> dict[CellId, Position]:
+    """The last cell of each formula that spills."""
+    corners: dict[CellId, Position] = {}
+    for where, (_, anchor, _) in results:
+        if anchor and (at := book.layout.position(where)):
+            corners[anchor] = max(at, corners.get(anchor, at))
+    return corners
 
 
-def _table_options(
-    table: FileTable, cells: dict[Position, Shown], formulas: dict[Position, FileFormula]
-) -> dict[str, object]:
-    columns = [{"header": header} for header in table.headers]
-    for column, options in enumerate(columns * table.has_totals, table.box.left):
-        at = table.box.bottom, column
-        if at in formulas:
-            options["total_function"] = formulas[at].text
-        elif at in cells and isinstance(label := cells[at].value, str):
-            options["total_string"] = label
-    return {
-        "name": table.name,
-        "header_row": table.has_header,
-        "total_row": table.has_totals,
-        "style": "Table Style Light 1",
-        "columns": columns,
-    }
+def _headers(tables: list[FileTable], band: Box) -> Iterator[tuple[Position, str]]:
+    for table in tables:
+        if table.has_header and band.holds(table.box.top, table.box.left):
+            for column, header in enumerate(table.headers, table.box.left):
+                yield (table.box.top, column), header

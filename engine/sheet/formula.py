@@ -31,6 +31,16 @@ class Reference(NamedTuple):
     def has_fixed_row(self) -> bool:
         return bool(self.spelling & _TOP)
 
+    @property
+    def has_fixed_last_row(self) -> bool:
+        return bool(self.spelling & _BOTTOM)
+
+    @property
+    def relative_rows(self) -> int:
+        """How many row numbers it spells with no $."""
+        spelt = (_TOP, _BOTTOM) if self.spelling & _COLON else (_TOP,)
+        return 0 if self.area.top is None else sum(not self.spelling & edge for edge in spelt)
+
 
 class Saved(NamedTuple):
     """An imported file's result for a formula that cannot be calculated here."""

@@ -34,7 +34,7 @@ class UpdateQuery(CopyQuery):
 async def compare(call: Call, query: CopyQuery, body: bytes) -> CopyReport:
     """What a file, sent as the body, has changed since it left the room. Nothing is written."""
     access.check_may_send(call.room, call.caller.id, "import")
-    return (await updating.compare_copy(call.room, query.name, body, None, query.locale)).report
+    return (await _compared(call, query, body, None)).report
 
 
 async def update(call: Call, query: UpdateQuery, body: bytes) -> Receipt:
@@ -44,8 +44,13 @@ async def update(call: Call, query: UpdateQuery, body: bytes) -> Receipt:
     if query.history and not await call.room.find_head(query.history):
         message = "The room's history is not the one that the file was compared with"
         return Refused(op_id=op_id, reason="history_changed", message=message)
-    copy = await updating.compare_copy(call.room, query.name, body, query.as_of, query.locale)
+    copy = await _compared(call, query, body, query.as_of)
     return await updating.apply_copy(call.room, call.actor, copy, _taken(query.take), op_id)
+
+
+async def _compared(call: Call, query: CopyQuery, body: bytes, as_of: int | None) -> updating.Copy:
+    report = call.reporter(query.name)
+    return await updating.compare_copy(call.room, query.name, body, as_of, query.locale, report)
 
 
 def _taken(take: str | None) -> Container[int] | None:

@@ -13,10 +13,7 @@ from engine.files.marks import Mark
 from engine.op_ids import new_op_id
 from engine.rules.receipts import Refusal
 from engine.views import comments, evidence
-from room import (
-    access,
-    bodies,
-)
+from room import access, bodies
 from room.downloads import XLSX, download
 from room.endpoint import Call
 from room.errors import RequestError
@@ -29,20 +26,18 @@ async def upload(
     access.check_may_send(call.room, call.caller.id, "import")
     if query.as_ != "sheet":
         return await _add_document(call, query, body)
-    file = await importing.read_file(call.room.state, query.name, body, query.locale)
-    done = await importing.import_file(call.room, call.actor, file, query.op_id or new_op_id())
+    report, op_id = call.reporter(query.name), query.op_id or new_op_id()
+    file = await importing.read_file(call.room.state, query.name, body, query.locale, report)
+    done = await importing.import_file(call.room, call.actor, file, op_id, report)
     return bodies.Imported(sheets=done.sheets, warnings=done.warnings, receipt=done.receipt)
 
 
 async def _add_document(call: Call, query: bodies.FileQuery, body: bytes) -> bodies.Added:
     if call.caller.role == "agent":  # It could then cite words of its own as evidence.
         raise RequestError(403, "forbidden", "An agent cannot add a source; ask a person")
-    file = call.room, call.actor, query.name, body, query.kind
-    if query.as_ == "private_document":  # Its progress would tell the room its name.
-        added = await shelving.add_private(*file)
-    else:
-        progress = partial(call.served.presence.progress, query.name)
-        added = await shelving.add_document(*file, progress)
+    add = shelving.add_private if query.as_ == "private_document" else shelving.add_document
+    progress = partial(call.reporter(query.name), "reading")
+    added = await add(call.room, call.actor, query.name, body, query.kind, progress)
     if isinstance(added, Refusal):
         raise RequestError(422, added.reason, added.message)
     if query.as_ == "document":
@@ -56,7 +51,8 @@ async def export_xlsx(call: Call) -> Response:
     """The workbook, with its formulas and their results."""
     state, results, history = await reading.read(call.room)
     mark = Mark(call.room.id, history)
-    content = await asyncio.to_thread(write_xlsx, state.book, results, comments.notes(state), mark)
+    notes, report = comments.notes(state), call.reporter("export.xlsx")
+    content = await asyncio.to_thread(write_xlsx, state.book, results, notes, mark, report)
     return download(content, f"{state.title}.xlsx", XLSX)
 
 
@@ -65,5 +61,6 @@ async def export_csv(call: Call, query: bodies.CsvQuery) -> Response:
     now = await reading.read(call.room)
     book = now.state.book
     sheet = now.sheet(query.sheet) if query.sheet else next(iter(book.layout.sheets.values()))
-    content = await asyncio.to_thread(write_csv, book, now.results, sheet)
+    report = call.reporter("export.csv")
+    content = await asyncio.to_thread(write_csv, book, now.results, sheet, report)
     return download(content, f"{sheet.name}.csv", "text/csv")

@@ -14,6 +14,7 @@ BENCHMARKS = [
     "turns",
     "sheets",
     "page",
+    "files",
     "starting",
 ]
 """Modules of this package. Each has `measure(runs)`, which yields figures."""

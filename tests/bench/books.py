@@ -17,7 +17,7 @@ TITLES = ("Date", "Invoice", "Customer", "Region", "Units", "Price", "Net", "Tax
 COLUMNS = "ABCDEFGHIJ"
 _REGIONS = ("North", "South", "East", "West")
 _NAMESPACE = f'xmlns="{SHEET_MAIN_NS}"'
-_SHEET_PART, _TEXTS_PART = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
+SHEET_PART, _TEXTS_PART = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 _TEXTS_LISTED = {
     "[Content_Types].xml": f'<Override PartName="/{_TEXTS_PART}" ContentType="{SHARED_STRINGS}"/>',
     "xl/_rels/workbook.xml.rels": (
@@ -73,7 +73,7 @@ def ledger(cells):
     size = f'<dimension ref="A1:{COLUMNS[-1]}{last_row(cells)}"/>'
     shared = "".join(f"<si><t>{text}</t></si>" for text in texts)
     parts = _other_parts() | {
-        _SHEET_PART: f"<worksheet {_NAMESPACE}>{size}<sheetData>{lines}</sheetData></worksheet>",
+        SHEET_PART: f"<worksheet {_NAMESPACE}>{size}<sheetData>{lines}</sheetData></worksheet>",
         _TEXTS_PART: f"<sst {_NAMESPACE}>{shared}</sst>",
     }
     file = io.BytesIO()

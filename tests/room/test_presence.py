@@ -114,3 +114,15 @@ async def test_a_newcomer_sees_the_selections_that_were_made_before(table, sit):
     await table.ben.sees(frames.Selections, lambda frame: frame.selections.get("Ana"))
     cleo = await sit(await join(table, "Cleo"))
     await cleo.sees(frames.Selections, lambda frame: frame.selections.get("Ana") == "Sheet1!B2:C3")
+
+
+async def test_the_progress_of_a_file_reaches_its_sender_on_any_server_and_nobody_else(table):
+    ana, ben = table.ana, table.ben
+    async with Client(ben.client.url, ana.client.room, ana.client.token) as elsewhere:
+        await elsewhere.upload("Costs.csv", b"Rent,100")
+        await ana.sees(frames.Progress, lambda f: (f.name, f.stage) == ("Costs.csv", "saving"))
+        await elsewhere.export_csv("Costs")
+        await ana.sees(frames.Progress, lambda f: f.name == "export.csv" and f.done == f.total > 0)
+    await ben.client.export_xlsx()
+    await ben.sees(frames.Progress, lambda f: f.stage == "packing")
+    assert {f.name for f in ben.frames if isinstance(f, frames.Progress)} == {"export.xlsx"}

@@ -14,6 +14,8 @@ export class RequestFailed extends Error {
   }
 }
 
+type OnSent = (share: number) => void;
+
 export const messageOf = (error: unknown) =>
   error instanceof Error ? error.message : "It failed.";
 
@@ -188,48 +190,24 @@ export class RoomApi {
   }
 
   /** Add a file's sheets to the room. */
-  async upload(file: File): Promise<wire.Imported> {
-    checkSize(file);
-    const route = this.route("files", { name: file.name }, { method: "POST", body: file });
-    const imported = await json<wire.Imported>(...route);
+  async upload(file: File, onSent: OnSent): Promise<wire.Imported> {
+    const imported = await this.sendFile<wire.Imported>("files", {}, file, onSent);
     if (!imported.receipt.ok) throw new Error(imported.receipt.message);
     return imported;
   }
 
   /** What a file has changed since it left the room, if it is a copy. */
-  async compareCopy(file: File): Promise<wire.CopyReport> {
-    checkSize(file);
-    return json(
-      ...this.route("copies/compare", { name: file.name }, { method: "POST", body: file }),
-    );
+  compareCopy(file: File, onSent?: OnSent) {
+    return this.sendFile<wire.CopyReport>("copies/compare", {}, file, onSent);
   }
 
   applyCopy(file: File, { as_of, history }: wire.CopyReport, take: string) {
-    const query = { name: file.name, as_of, history, take };
-    return json<wire.Answer["receipt"]>(
-      ...this.route("copies/apply", query, { method: "POST", body: file }),
-    );
+    return this.sendFile<wire.Answer["receipt"]>("copies/apply", { as_of, history, take }, file);
   }
 
-  /** Add a source. `fetch` cannot tell how much of a body has been sent. */
-  addDocument(file: File, onSent: (share: number) => void, isPrivate = false): Promise<wire.Added> {
-    return new Promise((resolve, reject) => {
-      checkSize(file);
-      const sending = new XMLHttpRequest();
-      const as = isPrivate ? "private_document" : "document";
-      sending.open("POST", this.route("files", { name: file.name, as })[0]);
-      sending.setRequestHeader("Authorization", `Bearer ${this.token}`);
-      sending.responseType = "json";
-      sending.upload.onprogress = ({ loaded, total }) => onSent(loaded / total);
-      sending.onerror = () => reject(unreachable());
-      sending.onload = async () => {
-        if (sending.status === 200) resolve(sending.response as wire.Added);
-        else if (await waited(sending.status, sending.getResponseHeader("Retry-After")))
-          resolve(this.addDocument(file, onSent, isPrivate));
-        else reject(failed(sending.status, sending.response));
-      };
-      sending.send(file);
-    });
+  addDocument(file: File, onSent: OnSent, isPrivate = false) {
+    const as = isPrivate ? "private_document" : "document";
+    return this.sendFile<wire.Added>("files", { as }, file, onSent);
   }
 
   document(id: string) {
@@ -264,6 +242,26 @@ export class RoomApi {
 
   async export(kind: "xlsx" | "csv", sheet?: string): Promise<Blob> {
     return (await request(...this.route(`export.${kind}`, { sheet }))).blob();
+  }
+
+  /** `fetch` cannot tell how much of a body has been sent. */
+  private sendFile<T>(path: string, query: Query, file: File, onSent?: OnSent): Promise<T> {
+    return new Promise((resolve, reject) => {
+      checkSize(file);
+      const sending = new XMLHttpRequest();
+      sending.open("POST", this.route(path, { name: file.name, ...query })[0]);
+      sending.setRequestHeader("Authorization", `Bearer ${this.token}`);
+      sending.responseType = "json";
+      sending.upload.onprogress = ({ loaded, total }) => onSent?.(loaded / total);
+      sending.onerror = () => reject(unreachable());
+      sending.onload = async () => {
+        if (sending.status === 200) resolve(sending.response as T);
+        else if (await waited(sending.status, sending.getResponseHeader("Retry-After")))
+          resolve(this.sendFile(path, query, file, onSent));
+        else reject(failed(sending.status, sending.response));
+      };
+      sending.send(file);
+    });
   }
 
   private route(path: string, query: Query, init?: RequestInit): [string, RequestInit] {

@@ -1072,6 +1072,7 @@ export type Problem = {
 export type Progress = {
   type: "progress";
   name: string;
+  stage: "reading" | "converting" | "calculating" | "comparing" | "saving" | "writing" | "packing";
   done: number;
   total: number;
 };

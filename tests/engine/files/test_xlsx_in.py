@@ -148,3 +148,29 @@ def test_a_result_that_spills_further_than_in_the_file_is_flagged_there():
     results.put(book.id("A1"), Result(1.0))
     results.put(book.id("A2"), Result(2.0, book.id("A1")))
     assert [flag.saved for flag in differences(book.upload, results)] == [((2, 1, ""),)]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "=B{n}*$C{n}+D$3",
+        "=SUM(B$3:B{n})",
+        "=SUM(B$3:B{n},C{n}:C$3,B:B)",
+        '=B{n}&"A{n}"',
+        "='Q{n} Sales'!B{n}",
+        '=SUM({n}:{n})&"A{n}"&"B{n}"',
+        "=LOG10(B{n})+{n}",
+    ],
+)
+def test_a_column_of_like_formulas_reads_as_each_would_alone(pattern):
+    def column(rows):
+        def fill(file, sheet):
+            for n in range(1, 6):
+                file.add_worksheet(f"Q{n} Sales")
+            for n in rows:
+                sheet.write_formula(f"A{n}", pattern.format(n=n))
+
+        book = Book().add(made(fill))
+        return [book[f"A{n}"] for n in rows]
+
+    assert column(range(1, 6)) == [column([n])[0] for n in range(1, 6)]

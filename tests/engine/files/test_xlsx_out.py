@@ -1,8 +1,11 @@
 import pytest
 
+from engine.files.export import write_xlsx
 from engine.files.upload import differences
 from engine.sheet import operations as ops
 from engine.sheet.axis import Lines
+from engine.sheet.grid import Grid
+from engine.sheet.results import Result
 from engine.sheet.stamps import Sight
 from engine.sheet.values import Error
 from tests.engine.files.books import Book, from_rows, made, opened, part
@@ -155,3 +158,15 @@ def test_a_link_to_another_workbook_is_declared():
     assert stored(content, "A1") == Book().add(content)["A1"] == formula
     assert part(content, "xl/workbook.xml").count("<externalReference ") == 3
     assert 'val="Q 3"' in part(content, "xl/externalLinks/externalLink2.xml")
+
+
+def test_a_tall_sheet_is_written_whole_with_its_progress():
+    book = Book("S").write(A256=1.0, B256="=A256:A257*2", A257=2.0, C1048576="last")
+    results, told = Grid(), []
+    results.put(book.id("B256"), Result(2.0))
+    results.put(book.id("B257"), Result(4.0, book.id("B256")))
+    content = write_xlsx(book.book, results, report=lambda *each: told.append(each))
+    back = Book().add(content)
+    assert [back[at] for at in ("A256", "A257", "B257", "C1048576")] == [1, 2, None, "last"]
+    assert back.upload.spills == {back.id("B256"): (2, 1)}
+    assert told == [("writing", 2, 4), ("writing", 4, 4), ("writing", 4, 4), ("packing", 0, 0)]

@@ -22,6 +22,7 @@ import { filledIn, type Deletion } from "./deletion";
 import { Editor } from "./editor";
 import { Ranges } from "./ranges";
 import { TieOut } from "./tieOut";
+import { Transfers } from "./transfers";
 import { Uploads } from "./uploads";
 
 export type Tab =
@@ -48,6 +49,7 @@ export class Desk implements Follower {
   /** The table that the person is being asked how to sort. */
   sorting: Sorting | undefined;
   readonly uploads: Uploads;
+  readonly transfers: Transfers;
   readonly tieOut: TieOut;
   readonly binder: Binder;
   readonly charts: Charts;
@@ -98,6 +100,7 @@ export class Desk implements Follower {
     const changed = () => session.changed();
     this.seen = new Seen(joined.replica, changed);
     this.uploads = new Uploads(api, joined.replica, changed);
+    this.transfers = new Transfers(joined.replica, changed);
     this.tieOut = new TieOut(api, joined, changed);
     this.binder = new Binder(api, joined, changed);
     this.charts = new Charts(this);

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 
 import { AwayBanner } from "../activity/Away";
 import type { Desk } from "../desk/desk";
-import { UploadProgress } from "../documents/UploadProgress";
 import { Icon } from "../Icon";
 import type { Replica } from "../sync/replica";
+import { FileProgress } from "./FileProgress";
 import type { Importing } from "./useImport";
 
 interface Props {
@@ -38,6 +38,7 @@ function standingOf({ you, room }: Replica): string | undefined {
 
 export function Banners({ desk, importing }: { desk: Desk; importing: Importing }) {
   const { session, joined } = desk;
+  const { progress } = joined.replica;
   const standing = standingOf(joined.replica);
   const dismissProblem = session.isShutOut ? undefined : () => session.dismissProblem();
   return (
@@ -65,11 +66,20 @@ export function Banners({ desk, importing }: { desk: Desk; importing: Importing 
           </Banner>
         ) : (
           <Banner key={upload.id} tone="busy">
-            <UploadProgress upload={upload} read={joined.replica.progress.get(upload.name)} />
+            <FileProgress
+              title={upload.name}
+              sent={upload.sent}
+              told={progress.get(upload.name)}
+              inPages
+            />
           </Banner>
         ),
       )}
-      {importing.file && <Banner tone="busy">Importing {importing.file}…</Banner>}
+      {desk.transfers.all.map(({ title, name, sent }, index) => (
+        <Banner key={index} tone="busy">
+          <FileProgress title={title} sent={sent} told={progress.get(name)} />
+        </Banner>
+      ))}
       {importing.error && (
         <Banner tone="danger" onDismiss={importing.dismissError}>
           <strong>Nothing was imported.</strong> {importing.error}

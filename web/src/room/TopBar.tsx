@@ -77,9 +77,11 @@ function FileMenu({ desk, onImport }: Omit<Props, "token">) {
   const [menu, setMenu] = useState<MenuAt>();
   const { title } = desk.joined.replica.room;
   const save = (kind: "xlsx" | "csv", sheet?: string) => () =>
-    desk.attempt(async () =>
-      download(`${sheet ?? title} export ${today()}.${kind}`, await desk.api.export(kind, sheet)),
-    );
+    desk.attempt(async () => {
+      const name = `${sheet ?? title} export ${today()}.${kind}`;
+      const fetched = () => desk.api.export(kind, sheet);
+      download(name, await desk.transfers.follow(`Preparing ${name}`, `export.${kind}`, fetched));
+    });
   const [additions, downloads] = [
     [
       { label: "Import sheets from a file…", run: () => picker.current?.click() },

@@ -4,6 +4,7 @@ import { createRoom, RoomApi, visitor } from "../api";
 import { Icon } from "../Icon";
 import { lastName, roomPath, savePass } from "../passes";
 import { TITLE_MAX_CHARS, type CreatedRoom } from "../protocol";
+import { FileProgress } from "../room/FileProgress";
 import { useFileDrop, WORKBOOK_TYPES } from "../useFileDrop";
 import { ByInvitation } from "./ByInvitation";
 import { Lobby } from "./Lobby";
@@ -12,6 +13,7 @@ import { operatorKey } from "./operatorKey";
 import { ListedRooms, MyRooms } from "./Rooms";
 import { useAnswer } from "./useAnswer";
 import { useAttempt } from "./useAttempt";
+import { useFirstImport } from "./useFirstImport";
 
 export function Start() {
   const [key, setKey] = useState(operatorKey);
@@ -34,6 +36,7 @@ function NewRoom({ operatorKey, signedInAs }: { operatorKey: string; signedInAs?
   const [title, setTitle] = useState("");
   const [file, setFile] = useState<File>();
   const { busy, error, attempt } = useAttempt();
+  const importing = useFirstImport();
   // A file that is refused leaves an empty room, which the next try uses.
   const made = useRef(new Map<string, CreatedRoom>());
   const suggested = file?.name.replace(/\.\w+$/, "").slice(0, TITLE_MAX_CHARS) || "Untitled room";
@@ -44,7 +47,7 @@ function NewRoom({ operatorKey, signedInAs }: { operatorKey: string; signedInAs?
     const created =
       made.current.get(key) ?? (await createRoom(chosen, signedInAs ?? name, operatorKey));
     made.current.set(key, created);
-    if (file) await new RoomApi(created.room, created.token).upload(file);
+    if (file) await importing.start(new RoomApi(created.room, created.token), created.token, file);
     savePass(created.room, created);
     location.assign(roomPath(created.room));
   }
@@ -70,6 +73,7 @@ function NewRoom({ operatorKey, signedInAs }: { operatorKey: string; signedInAs?
         />
       </label>
       <DropZone file={file} onFile={setFile} />
+      {importing.underWay && <FileProgress {...importing.underWay} />}
       {error && <p role="alert">{error}</p>}
       <button className="primary large" disabled={busy}>
         {busy ? "Opening…" : file ? "Open in a new room" : "New room"}
