@@ -8,7 +8,7 @@ started, and one keeps an array result here, so that formualizer only ever sees 
 import math
 import re
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
 from types import MethodType
@@ -98,9 +98,9 @@ class Evaluator:
             name, lambda *arguments: _to_engine(call(*map(_from_engine, arguments)))
         )
 
-    def fill(self, values: Mapping[Place, Value]) -> None:
+    def fill(self, values: Iterable[tuple[Place, Value]]) -> None:
         """As `enter` does, for cells that hold no formula yet."""
-        taken = {at: v if type(v) is float else _to_engine(v) for at, v in values.items()}
+        taken = {at: v if type(v) is float else _to_engine(v) for at, v in values}
         for (tab, row, column), block in _blocks(taken):
             self._book.set_values_batch(self._sheets[tab], row, column, block)
 
@@ -122,7 +122,7 @@ class Evaluator:
                 formulas[place] = _wrapped("ELEMENT", place, anchor)
             else:
                 values[place] = entry
-        self.fill(values)
+        self.fill(values.items())
         if self._is_loaded:
             for place, formula in formulas.items():
                 self._replace(place, formula)

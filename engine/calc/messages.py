@@ -16,7 +16,7 @@ from engine.sheet.workbook import Workbook
 
 _CHUNK_ITEMS = 250
 
-Row: TypeAlias = tuple[int, int, Mapping[int, Content]]
+Row: TypeAlias = tuple[int, int, dict[int, Content]]
 """The ids of a sheet and a row, and what is written there by column id. None clears a cell."""
 Change: TypeAlias = tuple[CellId, Result | None]
 

@@ -49,7 +49,7 @@ class Model:
         self._contents = contents = self._places.of(rows)
         formulas = {at: each for at, each in contents.items() if isinstance(each, Formula)}
         self._doubts = Doubts() if _keeps_any(formulas.values()) else None
-        self._engine.fill({at: v for at, v in contents.items() if not isinstance(v, Formula)})
+        self._engine.fill((at, v) for at, v in contents.items() if not isinstance(v, Formula))
         visited = self._calculate(formulas, clock)
         return self._results({at: visited[at] for at in (*formulas, *self._spills.anchors)})
 

@@ -1,5 +1,6 @@
 """The child process: holds rooms' workbooks, and answers writes with the results that changed."""
 
+import gc
 import mmap
 import os
 import queue
@@ -18,6 +19,9 @@ from engine.sheet.layout import CellId
 from engine.sheet.results import Result, same
 from engine.sheet.workbook import Workbook
 
+_COLLECT_EVERY_OBJECTS = 500_000
+"""A load makes millions of objects and no cycles. Looking for some took a fifth of its time."""
+
 
 class Held:
     """The child's side of a replica."""
@@ -33,7 +37,8 @@ class Held:
 
     def update(self, request: Request, rows: list[Row]) -> list[Change]:
         """Gives the results that changed, and those of the formulas that were written."""
-        entered = self._store(rows)
+        entered = _formulas_in(rows) if self._results else set()
+        self._store(rows)
         found = None
         if self._model and not request.frame:
             found = self._model.write(rows, request.clock)
@@ -61,18 +66,14 @@ class Held:
             os._exit(1)
         return changes
 
-    def _store(self, rows: list[Row]) -> set[tuple[int, int, int]]:
-        """Gives the cells that formulas were written to."""
-        formulas = set()
+    def _store(self, rows: list[Row]) -> None:
         for sheet, row, writes in rows:
-            contents = self._contents.setdefault((sheet, row), {})
-            contents.update(writes)
-            for column, content in writes.items():
-                if content is None:
-                    del contents[column]
-                elif isinstance(content, Formula):
-                    formulas.add((sheet, row, column))
-        return formulas
+            held = self._contents.pop((sheet, row), None)
+            contents = held | writes if held else writes
+            if None in contents.values():
+                contents = {at: content for at, content in contents.items() if content is not None}
+            if contents:
+                self._contents[sheet, row] = contents
 
     def _wordiest(self) -> CellId:
         """The formula that, with its copies, gives the most text."""
@@ -84,6 +85,15 @@ class Held:
                 if _chars(result):
                     examples.setdefault(formula.wording, at)
         return examples[chars.most_common(1)[0][0]]
+
+
+def _formulas_in(rows: list[Row]) -> set[CellId]:
+    return {
+        CellId(sheet, row, column)
+        for sheet, row, writes in rows
+        for column, content in writes.items()
+        if isinstance(content, Formula)
+    }
 
 
 def _chars(result: Result | None) -> int:
@@ -103,6 +113,7 @@ def _listen(requests: queue.SimpleQueue[tuple[Request, list[Row]]], beacon: Path
 
 
 def main(beacon: Path) -> None:
+    gc.set_threshold(_COLLECT_EVERY_OBJECTS)
     with beacon.open("r+b") as file:
         running = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
     requests = queue.SimpleQueue[tuple[Request, list[Row]]]()
