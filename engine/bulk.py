@@ -1,5 +1,6 @@
 """Keeps the cells of a large edit out of its batch, in blobs that can be read one at a time."""
 
+import asyncio
 import zlib
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -62,6 +63,14 @@ def _own(entry: Entry) -> tuple[ops.Operation, ...]:
     return event.plan.operations if isinstance(event, EditApplied | ProposalMade) else ()
 
 
+def _pack(op: ops.Operation, items: tuple[Any, ...]) -> bytes:
+    return zlib.compress(_ITEMS[type(op)].dump_json(items, exclude_none=True), level=1)
+
+
+def _unpack(op: ops.Operation, blob: bytes) -> Any:
+    return _ITEMS[type(op)].validate_json(zlib.decompress(blob))
+
+
 async def take_out(
     entry: Entry, keep: Callable[[bytes], Awaitable[str]]
 ) -> tuple[Entry, list[Chunk]]:
@@ -73,7 +82,7 @@ async def take_out(
         for start in range(0, len(items_of(op)), _CHUNK_CELLS):
             items = items_of(op)[start : start + _CHUNK_CELLS]
             rows = [item[0] for item in items]
-            packed = zlib.compress(_ITEMS[type(op)].dump_json(items, exclude_none=True), level=1)
+            packed = await asyncio.to_thread(_pack, op, items)
             chunks.append(Chunk(entry.version, index, min(rows), max(rows), await keep(packed)))
     return _with_cells(entry, {chunk.operation: () for chunk in chunks}), chunks
 
@@ -92,6 +101,6 @@ async def put_back(
             continue
         op: Any = _operations(entry)[index]
         if near is None or (op.sheet == near.sheet and lowest <= near.row <= highest):
-            items = _ITEMS[type(op)].validate_json(zlib.decompress(await fetch(blob)))
+            items = await asyncio.to_thread(_unpack, op, await fetch(blob))
             cells.setdefault(index, []).extend(items)
     return _with_cells(entry, {at: tuple(items) for at, items in cells.items()}) if cells else entry

@@ -2,14 +2,18 @@
 
 import asyncio
 import secrets
-from functools import partial
+from contextlib import closing
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.calc.rehearsal import Rehearsal
 from engine.files.csv_values import writing_of
 from engine.files.progress import Report, unreported
 from engine.files.upload import Upload, read_upload
-from engine.open_room import OpenRoom
-from engine.reconciling import reconcile
+from engine.open_room import Follower, OpenRoom
+from engine.reconciling import Reconciled, reconcile
+from engine.rules.events import Entry
+from engine.rules.fold import operations_of
 from engine.rules.internal import Import
 from engine.rules.members import FIRST_SHEET
 from engine.rules.receipts import Applied, Receipt
@@ -58,29 +62,49 @@ async def read_file(
 async def import_file(
     room: OpenRoom, actor: Actor, file: File, op_id: str, report: Report = unreported
 ) -> Outcome:
-    state, upload, warnings = room.state, file.upload, list(file.upload.warnings)
-    cleared = _clearing(state)
-    calculate = partial(
-        room.services.calculators.calculate, seed=state.seed, clock=room.services.clock()
-    )
-    report("calculating", 0, 0)
-    reconciled = await reconcile(upload, state.book.after(cleared, UNWRITTEN), calculate)
-    operations = [*cleared, *reconciled.operations]
-    warnings += reconciled.warnings
-    command = Import(
-        op_id=op_id,
-        as_of=file.as_of,
-        reason=f"Imported from {file.name}",
-        file_hash=upload.hash,
-        notice="\n".join([f"About {file.name}:", *warnings]) if warnings else None,
-        operations=tuple(operations),
-    )
-    report("saving", 0, 0)
-    receipt = await room.submit(actor, command)
+    state, upload, cleared = room.state, file.upload, _clearing(room.state)
+    before = state.book.after(cleared, UNWRITTEN)
+    with closing(Rehearsal(room.services.calculators, state.seed, room.services.clock())) as trial:
+        report("calculating", 0, 0)
+        reconciled = await reconcile(upload, before, trial.calculate)
+        warnings = [*upload.warnings, *reconciled.warnings]
+        command = Import(
+            op_id=op_id,
+            as_of=file.as_of,
+            reason=f"Imported from {file.name}",
+            file_hash=upload.hash,
+            notice="\n".join([f"About {file.name}:", *warnings]) if warnings else None,
+            operations=(*cleared, *reconciled.operations),
+        )
+        report("saving", 0, 0)
+        room.followers.append(handover := _Handover(room, state, reconciled, trial))
+        try:
+            receipt = await room.submit(actor, command)
+        finally:
+            room.followers.remove(handover)
     version = receipt.version if isinstance(receipt, Applied) else None
     sheets = room.state.book.layout.sheets.values()
     made = [sheet.name for sheet in sheets if sheet.names[0][0].version == version]
     return Outcome(receipt, made, warnings)
+
+
+@dataclass(eq=False)
+class _Handover(Follower):
+    """Gives the room the import's calculation, if no other edit has come between."""
+
+    room: OpenRoom
+    tried_on: State
+    reconciled: Reconciled
+    trial: Rehearsal
+
+    def committed(self, entries: list[Entry], before: State) -> None:
+        (ours, *_), _, results = self.reconciled
+        then, now = self.tried_on, self.room.state
+        edits = [operations for entry in entries if (operations := operations_of(entry.event))]
+        is_ours = len(edits) == 1 and any(op is ours for op in edits[0])
+        is_same_log = before.book.layout is then.book.layout
+        if results and is_ours and is_same_log and before.edited_version == then.edited_version:
+            self.trial.hand_over(results, self.room.calculation, now.book, now.version)
 
 
 def _clearing(state: State) -> list[Operation]:

@@ -20,7 +20,6 @@ from engine.recall import recall
 from engine.rules.commands import GoingBack, Quoting, Sort
 from engine.rules.decide import Past
 from engine.rules.events import Entry, RunContinued, RunRequested
-from engine.rules.fold import apply
 from engine.rules.internal import AnyCommand, FailFormulas
 from engine.rules.receipts import Receipt, Refusal
 from engine.rules.state import SERVER, State
@@ -277,9 +276,7 @@ class OpenRoom:
         start = self.head
         with suppress(BrokenChain):
             async for head, entries in self.log.following(start):
-                state = self.state.fork()
-                for entry in entries:
-                    apply(state, entry)
+                await snapshots.fold(state := self.state.fork(), entries)
                 self._advance(state, head, entries)
             if self.head != start or not start.version or await self.log.holds(start):
                 return

@@ -10,7 +10,15 @@ from engine.calc.languages import language_of
 from engine.files.upload import Upload, differences
 from engine.sheet.formula import Formula, Saved
 from engine.sheet.layout import CellId, Layout
-from engine.sheet.operations import CreateSheet, FlagDiffering, Operation, Write, WriteCells
+from engine.sheet.look_operations import StyleCells
+from engine.sheet.operations import (
+    CreateSheet,
+    FlagDiffering,
+    FormatCells,
+    Operation,
+    Write,
+    WriteCells,
+)
 from engine.sheet.results import Result, Results
 from engine.sheet.stamps import UNWRITTEN
 from engine.sheet.values import Value
@@ -23,6 +31,8 @@ class Reconciled(NamedTuple):
     operations: list[Operation]
     """The upload's, amended."""
     warnings: list[str]
+    results: Results | None = None
+    """If they were calculated from just these contents."""
 
 
 class _Trial(NamedTuple):
@@ -48,7 +58,8 @@ async def reconcile(upload: Upload, before: Workbook, calculate: Calculate) -> R
         return Reconciled(list(upload.operations), [])
 
     async def attempt(operations: list[Operation]) -> _Trial:
-        book = await asyncio.to_thread(before.after, operations, UNWRITTEN)
+        contents = (op for op in operations if not isinstance(op, FormatCells | StyleCells))
+        book = await asyncio.to_thread(before.after, contents, UNWRITTEN)
         results = await calculate(book)
         flags = await asyncio.to_thread(differences, upload, results)
         return _Trial(operations, book, results, flags)
@@ -79,7 +90,7 @@ async def reconcile(upload: Upload, before: Workbook, calculate: Calculate) -> R
             f"In {_cells(trial.differ)} our result differs from the one saved in the file. "
             "Each is marked, and shows both."
         )
-    return Reconciled([*operations, *trial.flags], warnings)
+    return Reconciled([*operations, *trial.flags], warnings, None if kept else trial.results)
 
 
 def _cells(count: int) -> str:

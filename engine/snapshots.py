@@ -5,8 +5,10 @@ import io
 import logging
 import pickle
 import zlib
+from dataclasses import replace
 from functools import cache
 from hashlib import blake2b
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,11 +18,15 @@ from engine.log import Log
 from engine.rules.events import Entry
 from engine.rules.fold import apply, operations_of
 from engine.rules.state import State
+from engine.sheet.grid import Grid
+from engine.sheet.workbook import Cell
 from engine.store.interface import EMPTY, Head, Store
 from engine.views.plans import size
 
 _INDEX = "snapshots"
 _SLOTS = 6
+_INLINE_MAX_WEIGHT = 5_000
+_ROWS_A_PICKLE = 250
 _PURE = ("evidence", "rules", "sheet")
 logger = logging.getLogger(__name__)
 
@@ -44,10 +50,21 @@ async def replay(store: Store, room: str, until: float = float("inf")) -> tuple[
         if state.version >= until:
             break
         head, folded = batch_head, folded + weight(entries)
-        for entry in entries:
-            if entry.version <= until:
-                apply(state, entry)
+        await fold(state, [entry for entry in entries if entry.version <= until])
     return state.fork(), head, folded
+
+
+async def fold(state: State, entries: list[Entry]) -> None:
+    """In a thread, if other rooms would notice the wait."""
+
+    def apply_all() -> None:
+        for entry in entries:
+            apply(state, entry)
+
+    if weight(entries) > _INLINE_MAX_WEIGHT:
+        await asyncio.to_thread(apply_all)
+    else:
+        apply_all()
 
 
 def weight(entries: list[Entry]) -> int:
@@ -57,7 +74,7 @@ def weight(entries: list[Entry]) -> int:
 
 async def save(store: Store, room: str, state: State, head: Head) -> None:
     """Slot n is rewritten half as often as slot n - 1, so snapshots thin out with age."""
-    packed = await asyncio.to_thread(lambda: zlib.compress(pickle.dumps((state, head)), level=1))
+    packed = await asyncio.to_thread(_pack, state, head)
     taken, heads = await _index(store, room)
     slot = min(((taken + 1) & ~taken).bit_length(), _SLOTS) - 1
     await store.put_blob(room, f"snapshot-{slot}", _fingerprint() + packed)
@@ -109,12 +126,32 @@ async def load(store: Store, room: str, slot: int) -> tuple[State, Head]:
     blob = await store.blob(room, f"snapshot-{slot}")
     if blob and blob.startswith(_fingerprint()):
         try:
-            packed = io.BytesIO(zlib.decompress(blob.removeprefix(_fingerprint())))
-            state, head = await asyncio.to_thread(_DataOnly(packed).load)
-            return state, head
+            return await asyncio.to_thread(_unpack, blob.removeprefix(_fingerprint()))
         except Exception as error:
             raise Damaged from error
     return State(), EMPTY
+
+
+def _pack(state: State, head: Head) -> bytes:
+    """Cells follow the rest, in small pickles: one large one would take as much memory again."""
+    packer, rows = zlib.compressobj(level=1), state.book.cells.by_row()
+    rest = replace(state, book=replace(state.book, cells=Grid()))
+    parts = [packer.compress(pickle.dumps((rest, head)))]
+    while some := list(islice(rows, _ROWS_A_PICKLE)):
+        plain = [(*at, list(cells), list(map(tuple, cells.values()))) for *at, cells in some]
+        parts.append(packer.compress(pickle.dumps(plain)))
+    return b"".join([*parts, packer.compress(pickle.dumps([])), packer.flush()])
+
+
+def _unpack(packed: bytes) -> tuple[State, Head]:
+    pickles = io.BytesIO(zlib.decompress(packed))
+    state, head = _DataOnly(pickles).load()
+    while some := _DataOnly(pickles).load():
+        for sheet, row, columns, cells in some:
+            state.book.cells.own_row(sheet, row).update(
+                zip(columns, map(Cell._make, cells), strict=True)
+            )
+    return state, head
 
 
 @cache

@@ -18,6 +18,7 @@ from engine.sheet import cell_lists
 from engine.sheet.formula import Formula
 from engine.sheet.layout import CellId
 from engine.views import events, outline, shapes
+from engine.views.plans import size
 from room import frames
 from room.audience import Audience
 
@@ -129,12 +130,15 @@ class Broadcast(Follower):
             self._audience.tell(told[None], instead=told)
 
     def _show_spills_again(self, entries: list[Entry]) -> None:
-        """Clearing a cell that an array spills into leaves the array's value showing."""
+        """Clearing a cell that an array spills into leaves the array's value showing.
+
+        After a larger edit than events list, clients read their cells afresh."""
         calculation = self._room.calculation
         cleared = (
             where
             for entry in entries
-            for where, write in cell_lists.written(operations_of(entry.event))
+            if size(operations := operations_of(entry.event)) <= LISTED_CELLS_MAX
+            for where, write in cell_lists.written(operations)
             if write.content is None and (was := calculation.results.get(where)) and was.anchor
         )
         self._tell_results(calculation.version, cleared)

@@ -30,6 +30,14 @@ class _Question(NamedTuple):
     answer: asyncio.Future[Results]
 
 
+class Heir(NamedTuple):
+    """A replica that already holds the room's workbook as it is at a version."""
+
+    replica: Replica
+    calculated: set[CellId]
+    version: int
+
+
 @dataclass
 class _Step:
     """A version to calculate, and those who wait for exactly that one."""
@@ -66,6 +74,7 @@ class Calculation:
         """The version of `results`; -1 until there are any."""
         self._pool, self._on_results, self._on_failure = pool, on_results, on_failure
         self._replica = Replica(seed)
+        self._heir: Heir | None = None
         self._latest = _Step(book, version, clock)
         self._steps = deque([self._latest])
         self._current: _Step | None = None
@@ -84,6 +93,12 @@ class Calculation:
         self._latest = _Step(book, version, clock)
         self._steps.append(self._latest)
         self._wake.set()
+
+    def inherit(self, heir: Heir) -> None:
+        """Call this before advancing to the heir's version."""
+        if self._heir:
+            self._heir.replica.close()
+        self._heir = heir
 
     def settled(self) -> Awaitable[Results]:
         """The results of the version that was last advanced to when this was called."""
@@ -112,6 +127,8 @@ class Calculation:
 
     def _end(self) -> None:
         self._replica.close()
+        if self._heir:
+            self._heir.replica.close()
         for step in filter(None, (self._current, *self._steps)):
             for _, answer in step.questions:
                 if not answer.done():
@@ -159,6 +176,11 @@ class Calculation:
 
     async def _publish(self, step: _Step) -> None:
         book = step.book
+        if (heir := self._heir) and step.version >= heir.version:
+            self._replica.close()
+            self._replica, self._heir = heir.replica, None
+            self._moved |= heir.calculated
+            await asyncio.to_thread(self._moved.update, (at for at, _ in self.results))
         self._failed = {
             at: version
             for at, version in self._failed.items()

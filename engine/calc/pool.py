@@ -46,7 +46,7 @@ class Calculators:
             self._free[0].occupant()
 
     async def calculate(self, book: Workbook, seed: int, clock: float) -> Results:
-        """The results of a workbook that no room follows, such as an import or the past."""
+        """The results of a workbook that no room follows, such as the past."""
         replica = Replica(seed)
         try:
             return (await self.run(replica, Job(book, clock))).results

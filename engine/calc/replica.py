@@ -91,6 +91,10 @@ class Replica:
             return self._replace([], set())
         return Outcome(self._results, set(), set()) if self._is_current(job) else None
 
+    def stand_for(self, book: Workbook) -> None:
+        """Take it that the last job's book was this one."""
+        self._last = self._last._replace(book=book)
+
     def release(self) -> None:
         """Let the child drop its copy, when it is next asked anything."""
         child, self._child, self.seat = self._child, None, None

@@ -105,9 +105,9 @@ class DraftSheet:
             raise too_large(f"The sheet {self.name}", limits.ROWS_MAX, "rows")
         if at[1] > limits.COLUMNS_MAX:
             raise too_large(f"The sheet {self.name}", limits.COLUMNS_MAX, "columns")
-        if isinstance(content, str) and len(content) > limits.TEXT_MAX_CHARS:
-            raise too_large(f"The text in {self.address(at)}", limits.TEXT_MAX_CHARS, "characters")
         chars = len(content) if isinstance(content, str) else 0
+        if chars > limits.TEXT_MAX_CHARS:
+            raise too_large(f"The text in {self.address(at)}", limits.TEXT_MAX_CHARS, "characters")
         self.allowance.take(1, _chars(content.text) if isinstance(content, DraftFormula) else chars)
         self.cells[at] = content
 

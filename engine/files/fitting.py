@@ -92,7 +92,7 @@ class Fitting:
         fills = Fills(partial(self._formula, sheet_id, sheet))
         for at, held in self._tally.over(sheet.cells.items()):
             content = fills.formula(held, at) if isinstance(held, DraftFormula) else held
-            yield ops.Write(at[0], at[1], 0, content)
+            yield ops.Write._make((*at, 0, content, None))
 
     def _formula(self, home: int, sheet: DraftSheet, draft: DraftFormula, at: Position) -> Formula:
         text = self._recent(draft.text, None if draft.array or draft.spills else home)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, time
-from functools import cache
+from functools import lru_cache
 from itertools import product
 
 from engine.files.draft import DraftFormula, DraftSheet, Position
@@ -28,7 +28,6 @@ _NOT_KEPT = {
     "sparklineGroup": "sparklines",
     "scenario": "scenarios",
 }
-_column = cache(column_number)
 
 
 @dataclass
@@ -40,6 +39,12 @@ class Source:
     counts_from_1904: bool
     not_kept: set[str] = field(default_factory=set)
     data_tables: list[str] = field(default_factory=list)
+
+
+@lru_cache(maxsize=COLUMNS_MAX)
+def _column(letters: str) -> int | None:
+    is_column = letters.isascii() and letters.isalpha() and len(letters) <= 3
+    return column_number(letters) if is_column else None
 
 
 def is_text_run(element: Element) -> bool:
@@ -92,14 +97,14 @@ class SheetReader:
             self._rules.take(element)
 
     def _cell(self, cell: Element, stored: str | None, formula: Element | None) -> None:
-        sheet, at = self._sheet, self._position(cell)
+        sheet, at, kind = self._sheet, self._position(cell), cell.attributes.get("t", "n")
         look = self._source.styles.of_cells.get(cell.attributes.get("s", "0"), _PLAIN)
         format = look.format
         try:
-            value = self._value(cell.attributes.get("t", "n"), stored, format)
+            value = self._value(kind, stored, format)
         except (ValueError, LookupError) as fault:
             raise damaged(f"{sheet.address(at)} holds a value that cannot be read") from fault
-        if format is None and value is not None and cell.attributes.get("t") == "d":
+        if kind == "d" and format is None and value is not None:
             format = "yyyy-mm-dd"
         is_member = at in self._array_members
         draft = self._formula(at, formula, cell) if formula and not is_member else None
@@ -126,9 +131,10 @@ class SheetReader:
             row = int(cell.parent.attributes.get("r", self._row)) if cell.parent else self._row
         else:
             letters = address.rstrip("0123456789")
-            if not (letters.isascii() and letters.isalpha() and len(letters) <= 3):
+            if not (column := _column(letters)):
                 raise damaged(f"a cell on {self._sheet.name} has the address {address[:20]!r}")
-            row, self._column = int(address[len(letters) :]), _column(letters)
+            row, self._column = int(address[len(letters) :]), column
+            row = self._row if row == self._row else row  # A row's cells then share one number.
         if row < 1:
             raise damaged(f"a cell on {self._sheet.name} is in row {row}")
         return row, self._column

@@ -39,16 +39,21 @@ class Grid(Generic[T]):
     def put(self, cell: CellId, item: T | None) -> None:
         """None removes the cell."""
         sheet, row, column = cell
-        items = self._own_rows.get((sheet, row))
-        if items is None:
-            page = self._own_page(sheet, row)
-            items = self._own_rows[sheet, row] = page[row] = dict(page.get(row, ()))
+        items = self.own_row(sheet, row)
         if item is not None:
             items[column] = item
             return
         items.pop(column, None)
         if not items:
             del self._own_page(sheet, row)[row], self._own_rows[sheet, row]
+
+    def own_row(self, sheet: int, row: int) -> dict[int, T]:
+        """The row's items by column, to write to. Do not leave it empty."""
+        items = self._own_rows.get((sheet, row))
+        if items is None:
+            page = self._own_page(sheet, row)
+            items = self._own_rows[sheet, row] = page[row] = dict(page.get(row, ()))
+        return items
 
     def _own_page(self, sheet: int, row: int) -> dict[int, dict[int, T]]:
         key = sheet, row >> _PAGE_BITS

@@ -21,6 +21,7 @@ from engine.sheet.values import Value
 
 # Formatting a range up to this size stores each of its cells. A larger one goes in the backdrop.
 STYLED_SINGLY_CELLS = 1_000
+_WORDED = (str, Formula)
 
 
 class Cell(NamedTuple):
@@ -174,24 +175,13 @@ class Workbook:
     def apply(self, op: ops.Operation, stamp: Stamp, inputs: tuple[Area, ...] = ()) -> None:
         match op:
             case ops.WriteCells():
-                for row, column, _, content, origin in op.writes:
-                    where = CellId(op.sheet, row, column)
-                    old = self.cell(where)
-                    new = Cell(
-                        content,
-                        stamp,
-                        old.format,
-                        inputs=inputs,
-                        origin=origin,
-                        style=old.style,
-                        moved=stamp if op.moves else old.moved,
-                    )
-                    self.put(where, new)
+                self._write(op, stamp, inputs)
             case ops.FormatCells():
                 for row, column, code in op.formats:
-                    where = CellId(op.sheet, row, column)
-                    kept = None if code == "General" else code
-                    self.put(where, self.cell(where)._replace(format=kept))
+                    cells, old = self._to_change(op.sheet, row, column)
+                    cells[column] = Cell._make(
+                        (*old[:2], None if code == "General" else code, *old[3:])
+                    )
             case ops.FlagDiffering():
                 for row, column, saved in op.saved:
                     where = CellId(op.sheet, row, column)
@@ -253,15 +243,35 @@ class Workbook:
                 for line in op.lines.ids:
                     self.put(inheriting.in_line(where, op, line), blank)
 
+    def _write(self, op: ops.WriteCells, stamp: Stamp, inputs: tuple[Area, ...]) -> None:
+        for row, column, _, content, origin in op.writes:
+            cells, old = self._to_change(op.sheet, row, column)
+            self._count(old.content, content)
+            moved = stamp if op.moves else old.moved
+            cells[column] = Cell._make(
+                (content, stamp, old.format, None, False, inputs, origin, old.style, moved)
+            )
+
+    def _to_change(self, sheet: int, row: int, column: int) -> tuple[dict[int, Cell], Cell]:
+        """The row in which the cell must now be stored, and the cell. Imports come this way."""
+        cells = self.cells.own_row(sheet, row)
+        if old := cells.get(column):
+            return cells, old
+        self.stored += 1
+        is_plain = not self.arrangement(sheet).backdrop.layers
+        return cells, BLANK if is_plain else self._unstored(CellId(sheet, row, column))
+
     def put(self, where: CellId, cell: Cell | None) -> None:
         was = self.cells.get(where)
-        old, new = was.content if was else None, cell.content if cell else None
         self.stored += (cell is not None) - (was is not None)
-        if new is not old and not (type(new) is type(old) is float):
-            self.chars += chars_of(new) - chars_of(old)
-            self.filled += (new is not None) - (old is not None)
-            self.formulas += isinstance(new, Formula) - isinstance(old, Formula)
+        self._count(was.content if was else None, cell.content if cell else None)
         self.cells.put(where, cell)
+
+    def _count(self, old: Content, new: Content) -> None:
+        self.filled += (new is not None) - (old is not None)
+        if type(new) in _WORDED or type(old) in _WORDED:
+            self.chars += chars_of(new) - chars_of(old)
+            self.formulas += isinstance(new, Formula) - isinstance(old, Formula)
 
 
 def _filled(cells: Mapping[int, Cell]) -> list[int]:

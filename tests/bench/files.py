@@ -1,10 +1,11 @@
 """Importing and exporting a ledger, and what that does to another room on the same server.
 
-A new server imports the ledger, is asked for its last values, exports it, and is restarted to open
-it again. Meanwhile a writer in another room is due to edit a cell 20 times a second. Each wait runs
-from when its edit was due, so a pause counts against every edit that it holds up. Memory is the
-highest sum over the server and its children, read 20 times a second. openpyxl reads the same bytes
-twice, read-only: for formulas, and for saved values. A million cells are run once on each store.
+A server that has read one small file imports the ledger, is asked for its last values, exports it,
+and is restarted to open it again. Meanwhile a writer in another room is due to edit a cell 20 times
+a second. Each wait runs from when its edit was due, so a pause counts against every edit that it
+holds up. Memory is the highest sum over the server and its children, read 20 times a second.
+openpyxl reads the same bytes twice, read-only: for formulas, and for saved values. A million cells
+are run once on each store.
 """
 
 import asyncio
@@ -50,7 +51,7 @@ class Bystander:
         waits_ms, version = [], (await self._client.info()).version
 
         async def edit(due, row):
-            change = ValueChange(cell=f"Sheet1!A{row}", base_version=0, value=row)
+            change = ValueChange(cell=f"{books.SHEET}!Z{row}", base_version=0, value=row)
             assert (await live.send(Edit(op_id=f"e{row}", as_of=version, changes=(change,)))).ok
             waits_ms.append((time.perf_counter() - due) * 1000)
 
@@ -112,6 +113,7 @@ async def exercise(stage, store, cells, reference_s):
         await Client.create(server.url, "Ledger", "Ana") as ana,
         await Client.create(server.url, "Other", "Ben") as ben,
     ):
+        assert (await ben.upload("Small.xlsx", books.ledger(100))).receipt.ok
         watch = Watch(server, Bystander(ben), cells, store)
         async with ana.live(on_frame=told.append):
             async with watch.over("import to values"):
