@@ -213,12 +213,12 @@ class State:
         return self.participant(participant).role != "agent"
 
     def author(self, participant: int) -> Author:
-        return _author(self.participant(participant))
+        return as_author(self.participant(participant))
 
     def live_locks(self, now: float) -> list[Lock]:
         return [lock for lock in self.locks.values() if now < lock.expires_at]
 
 
 @lru_cache(maxsize=4_096)
-def _author(participant: Participant) -> Author:
+def as_author(participant: Participant) -> Author:
     return Author(name=participant.name, kind="agent" if participant.role == "agent" else "human")
