@@ -19,6 +19,7 @@ from engine.op_ids import new_op_id
 from engine.recall import recall
 from engine.rules.commands import GoingBack, Quoting, Sort
 from engine.rules.decide import Past
+from engine.rules.effort import may_take_long
 from engine.rules.events import Entry, RunContinued, RunRequested
 from engine.rules.internal import AnyCommand, FailFormulas
 from engine.rules.receipts import Receipt, Refusal
@@ -41,6 +42,7 @@ _RETRY_S = 0.25
 _HEADS_KEPT = 512
 _SNAPSHOT_MIN_WEIGHT = 10_000
 _NOTHING_PAST = Past()
+_NO_HEAD = Head(0, "none")
 _STARTS_A_RUN = RunRequested | RunContinued
 logger = logging.getLogger(__name__)
 
@@ -83,7 +85,7 @@ class OpenRoom:
         self._readers: list[asyncio.Future[None]] = []
         self._failed: list[tuple[CellId, int]] = []
         self._work = asyncio.Event()
-        self._behind = self._repeats = False
+        self._behind = self._repeats = self._contested = False
         self._cuts = 0
         self._saving: asyncio.Task[None] | None = None
         self._begin(state, head, unsaved)
@@ -159,6 +161,8 @@ class OpenRoom:
             poll.cancel()
             self._work.clear()
             try:
+                if self._contested:
+                    await self._take_turn_if_slow()
                 if self._behind:
                     await self._catch_up()
                 if batch := self._waiting.next_batch():
@@ -180,6 +184,12 @@ class OpenRoom:
         self._settle(self._waiting.commands, [error] * len(self._waiting.commands))
         self._tell(lambda follower: follower.reloaded())
 
+    async def _take_turn_if_slow(self) -> None:
+        """Another server is writing, so a slow batch would lose its race. Lose it up front."""
+        if any(may_take_long(self.state, each.command) for each in self._waiting.next_batch()):
+            await self.services.store.append(self.id, _NO_HEAD, None, [])
+            self._behind = True
+
     async def _commit(self, batch: list[Queued]) -> None:
         clock, store = asyncio.get_running_loop().time, self.services.store
         started = clock()
@@ -199,6 +209,7 @@ class OpenRoom:
         # A large batch that loses a race needs a turn long enough to be decided again.
         turn_ms = min(max(TURN_MS, round(3_000 * (clock() - started))), TURN_MAX_MS)
         outcome = await store.append(self.id, self.head, sealed, decided.stored, turn_ms)
+        self._contested = False  # If it lost, it has a turn now.
         if outcome is not Outcome.BEHIND:
             self._repeats = outcome is Outcome.DUPLICATE
         if outcome is not Outcome.APPENDED:
@@ -278,6 +289,7 @@ class OpenRoom:
             async for head, entries in self.log.following(start):
                 await snapshots.fold(state := self.state.fork(), entries)
                 self._advance(state, head, entries)
+                self._contested = True
             if self.head != start or not start.version or await self.log.holds(start):
                 return
         await self.services.store.head(self.id)  # It raises if the room was deleted.

@@ -234,6 +234,20 @@ async def test_a_large_paste_is_not_starved_by_typing_on_another_server(redis_ur
     assert paste.result().ok
 
 
+async def test_a_large_paste_takes_its_turn_before_it_is_decided(serve, gather_round, monkeypatch):
+    def counted(moment, actor, command, past):
+        decided.append(command.op_id)
+        return decide(moment, actor, command, past)
+
+    ana, ben, *_ = await gather_round([await serve(), await serve()])
+    await ben.write(A1=1)
+    read, decided = await ana.read(), []
+    await ben.write(A2=2)  # On SQLite, her server gets no word of this.
+    monkeypatch.setattr(deciding, "decide", counted)
+    assert (await ana.write(read, **{f"B{row}": row for row in range(1, 1_002)})).ok
+    assert len(decided) == 1
+
+
 async def test_a_fault_in_deciding_one_command_fails_no_other(table, monkeypatch):
     def faulty(moment, actor, command, past):
         assert command.op_id != "fault"
