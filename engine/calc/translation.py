@@ -76,16 +76,19 @@ class Translation:
 
     def ranges(self) -> set[Range]:
         """All that the formula just translated may read."""
-        found, home, strays = set(), self._places.tabs[self._home.id], False
+        found, strays = set(), False
         for kind, text in tokens(self._plain):
             if kind == "reference":
-                prefix, _, box = text.rpartition("!")
-                sheet = self._book.layout.named(unquote_sheet(prefix)) if prefix else None
-                found.add(Range(self._places.tabs[sheet.id] if sheet else home, parse_box(box)))
+                sheet, box = self._cells(text)
+                found.add(Range(self._places.tabs[sheet.id], box))
             elif text.upper() == "INDIRECT":
                 return {Range(tab, WHOLE_SHEET) for tab in self._places.tabs.values()}
             strays |= text.upper() in (":", "OFFSET")
         return {Range(tab, WHOLE_SHEET) for tab, _ in found} if strays else found
+
+    def _cells(self, reference: str) -> tuple[Sheet, Box]:
+        prefix, _, corners = reference.rpartition("!")
+        return self._book.layout.named(unquote_sheet(prefix)) or self._home, parse_box(corners)
 
     def _is_plain(self, wording: tuple[str, ...]) -> bool:
         """Most formulas need no rewriting, and their copies share the wording that shows it."""
@@ -167,11 +170,7 @@ class Translation:
         token = lone_token(parse(text))
         if not token or token.kind != "reference":
             return errors.REFERENCE.error
-        prefix, _, corner = token.text.rpartition("!")
-        sheet, cell = (
-            self._book.layout.named(unquote_sheet(prefix)) or self._home,
-            parse_box(corner),
-        )
+        sheet, cell = self._cells(token.text)
         anchor = place_at(self._places.tabs[sheet.id], cell.top, cell.left)
         self.anchors.add(anchor)
         box = self._spill(anchor)
@@ -219,12 +218,11 @@ class Translation:
         token = lone_token(parse(text))
         if not token or token.kind != "reference":
             return [text]
-        prefix, _, corners = token.text.rpartition("!")
-        sheet = self._book.layout.named(unquote_sheet(prefix)) or self._home
+        sheet, whole = self._cells(token.text)
         hidden = self._book.arrangement(sheet.id).hidden_lines["rows"]
         if not hidden:
             return [text]
-        stretches = subtotals.shown(parse_box(corners), sheet.rows, hidden)
+        stretches = subtotals.shown(whole, sheet.rows, hidden)
         boxes = list(islice(stretches, SHOWN_STRETCHES_MAX + 1))
         if len(boxes) > SHOWN_STRETCHES_MAX:  # Or a running subtotal would cost its rows squared.
             self.obstacle = errors.FAILED
