@@ -1,4 +1,4 @@
-"""`python -m tests.bench.documents`: how soon a long PDF is searchable, and how quick a room stays.
+"""How soon a long PDF is searchable, and how quick a room stays.
 
 The reports are made up from a seed. Their pages are full of prose and tables, in words as unevenly
 common as a language's. Each question has one answer planted in them, and that answer is checked.
@@ -6,17 +6,18 @@ common as a language's. Each question has one answer planted in them, and that a
 
 import asyncio
 import random
-import tempfile
 import time
 from itertools import count, product
-from statistics import median, quantiles
+from statistics import median
 
 from engine.rules.commands import Ask, Edit, ValueChange
 from room import frames
 from room.client import Client, new_op_id
+from tests.bench.figures import Figure, delays
+from tests.bench.stage import serving
 from tests.harness.pdfs import NEW_PAGE, write_pdf
-from tests.harness.servers import ServerProcess
 
+STORE = "SQLite"
 PAGES = 300, 300, 300, 100
 EDITS_BEFORE, EDIT_PAUSE_S, PAGES_A_QUESTION = 300, 0.02, 50
 
@@ -69,11 +70,6 @@ async def edits(live):
         await asyncio.sleep(EDIT_PAUSE_S)
 
 
-def spread(times):
-    p99 = quantiles(times, n=100, method="inclusive")[-1]
-    return f"p50 {median(times):.1f} ms, p99 {p99:.1f} ms, slowest {max(times):.0f} ms"
-
-
 async def upload_while_editing(host, content):
     typist = await Client.join(await host.invite_link(), "Typist")
     async with typist, typist.live(["Sheet1"]) as live:
@@ -83,10 +79,13 @@ async def upload_while_editing(host, content):
         upload = asyncio.create_task(host.add_document("report 0.pdf", content))
         while not upload.done():
             during.append(await anext(typing))
-    pages = upload.result().document.pages
-    print(f"{pages} pages, searchable in: {time.perf_counter() - began:.1f} s")
-    print(f"{len(before)} edits before: {spread(before)}")
-    print(f"{len(during)} edits meanwhile: {spread(during)}")
+        took_s = time.perf_counter() - began
+    work = f"A {upload.result().document.pages}-page PDF"
+    return [
+        Figure(f"{work}, until it is searchable", STORE, "s", took_s),
+        *delays(f"{work}: a receipt before", STORE, before),
+        *delays(f"{work}: a receipt meanwhile", STORE, during),
+    ]
 
 
 async def ask(client, questions, when):
@@ -107,35 +106,29 @@ async def ask(client, questions, when):
             times.append(time.perf_counter() - began)
             assert figure in (run.answer or ""), (question, figure, run)
     first, *later = times
-    print(
-        f"{when}: the first question {first:.2f} s; {len(later)} later ones, "
-        f"median {median(later):.2f} s, slowest {max(later):.2f} s"
-    )
+    return [
+        Figure(f"{when}: the first question", STORE, "s", first),
+        Figure(f"{when}: later ones, median", STORE, "s", median(later)),
+        Figure(f"{when}: later ones, slowest", STORE, "s", max(later)),
+    ]
 
 
-async def measure(server, data, reports):
-    questions = [question for _, own in reports for question in own]
+async def upload_and_ask(stage, reports):
+    [server], questions = stage.servers, [question for _, own in reports for question in own]
     async with await Client.create(server.url, "Benchmark", "Host") as host:
-        await upload_while_editing(host, reports[0][0])
+        figures = await upload_while_editing(host, reports[0][0])
         for number, (content, _) in enumerate(reports[1:], 1):
             await host.add_document(f"report {number}.pdf", content)
         pages = sum(document.pages for document in (await host.info()).documents)
-        await ask(host, questions, f"{pages:,} pages")
+        figures += await ask(host, questions, f"{pages:,} pages")
     server.kill()
-    server.start("serve", "--data", data)
+    server.start("serve", *stage.store_options)
     async with Client(server.url, host.room, host.token) as host:
-        await ask(host, questions, "At once after a restart")
+        return figures + await ask(host, questions, "At once after a restart")
 
 
-def main():
+def measure(runs):
+    """It is long, so it runs once."""
     reports = [report(seed, pages) for seed, pages in enumerate(PAGES)]
-    with tempfile.TemporaryDirectory() as data:
-        server = ServerProcess("serve", "--data", data)
-        try:
-            asyncio.run(measure(server, data, reports))
-        finally:
-            server.kill()
-
-
-if __name__ == "__main__":
-    main()
+    with serving(STORE) as stage:
+        yield from asyncio.run(upload_and_ask(stage, reports))

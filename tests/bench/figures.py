@@ -1,7 +1,11 @@
-"""What a benchmark reports, and how it is printed."""
+"""What a benchmark reports, and how it is saved and printed."""
 
+import json
+from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
+
+SAVED = Path(__file__).with_name("figures.json")
 
 
 class Figure(NamedTuple):
@@ -20,6 +24,15 @@ def p99(amounts):
 def delays(work, subject, times_ms):
     yield Figure(f"{work}, median", subject, "ms", median(times_ms))
     yield Figure(f"{work}, p99", subject, "ms", p99(times_ms))
+
+
+def saved():
+    """By benchmark, the figures from the last time that it ran."""
+    return json.loads(SAVED.read_text()) if SAVED.exists() else {}
+
+
+def save(benchmark, figures):
+    SAVED.write_text(json.dumps(saved() | {benchmark: figures}))
 
 
 def gather(figures):
