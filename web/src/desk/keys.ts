@@ -99,6 +99,12 @@ const SHEET_KEYS: Keymap = {
   "ctrl+pagedown": turnSheet(1),
 };
 
+export const UNDO_KEYS: Keymap = {
+  "ctrl+z": (desk) => desk.past.step("undo"),
+  "ctrl+y": (desk) => desk.past.step("redo"),
+  "ctrl+shift+z": (desk) => desk.past.step("redo"),
+};
+
 const ALWAYS: Keymap = {
   enter: (desk) => desk.advance(1, 0),
   "shift+enter": (desk) => desk.advance(-1, 0),
@@ -144,9 +150,7 @@ const READY: Keymap = {
   "ctrl+shift+l": (desk) => desk.toggleLock(),
   "shift+f2": (desk) => desk.showTab("history"),
   ...SHEET_KEYS,
-  "ctrl+z": (desk) => desk.past.step("undo"),
-  "ctrl+y": (desk) => desk.past.step("redo"),
-  "ctrl+shift+z": (desk) => desk.past.step("redo"),
+  ...UNDO_KEYS,
 };
 
 /** Returns whether the key meant something to the sheet. */

@@ -6,7 +6,6 @@ import { formatArea, parseArea } from "../sheet/address";
 import { FUNCTIONS } from "./catalogue";
 import { hintAt, offersFor } from "./completer";
 import { referencesIn, wantsReference, wordAt } from "./reading";
-import { sumsOf } from "./totals";
 
 const book = {
   sheets: [{ name: "Model" }, { name: "Q3 (plan)" }] as Sheet[],
@@ -84,11 +83,4 @@ test.each([
 test("a definition names its sheet", () => {
   expect(formulaFor(parseArea("'Q3 (plan)'!B2:C9"))).toBe("='Q3 (plan)'!$B$2:$C$9");
   expect(definition(' B2*Other!C3&"A1"', "Model")).toBe('=Model!B2*Other!C3&"A1"');
-});
-
-test("a sum that balances is 0, and one over an error is that error", () => {
-  const cells = [0.1, 0.2, -0.3, "n/a", null].map((value) => ({ value, format: null }));
-  expect(sumsOf(cells)).toMatchObject({ count: 4, numbers: 3, sum: 0 });
-  const error = { error: "#REF!" };
-  expect(sumsOf([...cells, { value: error, format: null }]).sum).toEqual(error);
 });

@@ -54,12 +54,8 @@ export function FormatBar({ desk }: { desk: Desk }) {
       >
         <span className="number-format">{named?.[0] ?? "Custom"}</span>
       </Chooser>
-      <Tool
-        label="Currency"
-        keys="Ctrl+Shift+4"
-        run={() => looks.format({ format: NUMBER_FORMATS.Dollars })}
-      >
-        $
+      <Tool label="Currency" keys="Ctrl+Shift+4" run={() => looks.currency()}>
+        {desk.joined.replica.room.conventions.currency}
       </Tool>
       <Tool
         label="Percent"

@@ -11,7 +11,6 @@ const DIGIT_FORMATS = {
   1: NUMBER_FORMATS.Number,
   2: NUMBER_FORMATS.Time,
   3: NUMBER_FORMATS.Date,
-  4: NUMBER_FORMATS.Dollars,
   5: NUMBER_FORMATS.Percent,
 };
 
@@ -19,6 +18,7 @@ export const FORMAT_KEYS: Readonly<Record<string, (desk: Desk) => void>> = {
   "ctrl+b": ({ looks }) => looks.toggle("bold"),
   "ctrl+i": ({ looks }) => looks.toggle("italic"),
   "ctrl+u": ({ looks }) => looks.toggle("underline"),
+  "ctrl+shift+4": ({ looks }) => looks.currency(),
   ...Object.fromEntries(
     Object.entries(DIGIT_FORMATS).map(([digit, format]) => [
       `ctrl+shift+${digit}`,

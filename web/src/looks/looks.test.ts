@@ -2,8 +2,10 @@ import { expect, test } from "vitest";
 
 import { contrast, legible } from "../grid/colours";
 import { Ruler } from "../grid/ruler";
+import { display } from "../sheet/display";
 import { shiftOf } from "../sheet/shift";
-import { withDecimals } from "./numberFormats";
+import { snapshot } from "../sync/world.testing";
+import { currencyFormat, withDecimals } from "./numberFormats";
 
 test.each([
   [null, 1.25, 1, "0.000"],
@@ -14,6 +16,18 @@ test.each([
   ["d-mmm-yy", 1, 1, "d-mmm-yy"],
 ] as const)("the decimals of %s change, and nothing else", (code, value, by, wanted) => {
   expect(withDecimals(code, value, by)).toBe(wanted);
+});
+
+test.each([
+  ["en-US", "$", "($1,234.50)"],
+  ["en-GB", "£", "(£1,234.50)"],
+  ["de-DE", "€", "-1,234.50 €"],
+  ["de-CH", "CHF", "(CHF 1,234.50)"],
+  ["da-DK", "kr.", "-1,234.50 kr."],
+  ["pt-BR", "R$", "(R$1,234.50)"],
+])("a room in %s formats money in %s", (locale, currency, shown) => {
+  const conventions = { ...snapshot(1).room.conventions, currency };
+  expect(display(-1234.5, currencyFormat({ locale, conventions }))).toBe(shown);
 });
 
 test("a ruler passes over hidden lines, whatever their size", () => {

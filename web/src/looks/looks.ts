@@ -17,7 +17,7 @@ import type { Entry } from "../sync/entry";
 import { patched, type Patch } from "../sync/look";
 import type { Seen } from "../sync/view";
 import type { Request } from "../sync/writer";
-import { withDecimals } from "./numberFormats";
+import { currencyFormat, withDecimals } from "./numberFormats";
 
 export type Formatting = Pick<Format, "format" | "style" | "clear" | "outline">;
 export type Stretch = readonly [first: number, last: number];
@@ -92,6 +92,10 @@ export class Looks {
 
   toggle(key: "bold" | "italic" | "underline" | "wrap"): void {
     this.format({ style: { [key]: !this.active?.style?.[key] } });
+  }
+
+  currency(): void {
+    this.format({ format: currencyFormat(this.desk.joined.replica.room) });
   }
 
   decimals(by: 1 | -1): void {

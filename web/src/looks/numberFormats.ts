@@ -1,5 +1,6 @@
 import { isDateFormat } from "numfmt";
 
+import type { Outline } from "../protocol";
 import { display, type Value } from "../sheet/display";
 
 export const NUMBER_FORMATS = {
@@ -18,6 +19,19 @@ export const NUMBER_FORMATS = {
   Time: "h:mm",
   Text: "@",
 } as const;
+
+/** The room's own currency, with its sign on the side where the room's locale has it. */
+export function currencyFormat({
+  locale,
+  conventions,
+}: Pick<Outline, "locale" | "conventions">): string {
+  const { currency } = conventions;
+  const sample = new Intl.NumberFormat(locale, { style: "currency", currency: "EUR" }).format(1);
+  const sign = currency === "$" ? "$" : `[$${currency}]`;
+  if (/\p{Nd}.*(€|EUR)/u.test(sample)) return `#,##0.00 ${sign}`;
+  const amount = `${sign}${/[\p{L}.]$/u.test(currency) ? " " : ""}#,##0.00`;
+  return `${amount}_);(${amount})`;
+}
 
 /** Quoted, bracketed and escaped parts are passed over. The last alternative is a number's digits. */
 const PARTS = /"[^"]*"|\[[^\]]*\]|[\\_*].|e[+-]0+|([#0?,]*[#0?])(?:\.([#0?]*))?/gi;

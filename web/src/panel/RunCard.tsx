@@ -113,7 +113,7 @@ const wasTakenUpAgain = ({ attempts, continued }: Run) => attempts > 1 && contin
 
 function Status({ status, not_before, priority }: Run) {
   const isDue = useHasCome(not_before);
-  if (status !== "queued") return STATUS[status];
+  if (status !== "queued") return STATUS[status] ?? status;
   if (isDue || !not_before) return priority === "background" ? "Waiting its turn" : STATUS.queued;
   return (
     <>

@@ -75,10 +75,10 @@ function Compare({ desk, pair: { before, after } }: { desk: Desk; pair: Pair }) 
             <thead>
               <tr>
                 <th>Cell</th>
-                <th className="held">Before</th>
-                <th className="held">After</th>
-                <th>By</th>
-                <th>Action</th>
+                <th className="held">At {called(before)}</th>
+                <th className="held">{after ? `At ${called(after)}` : "Now"}</th>
+                <th>Changed by</th>
+                {restore && <td />}
               </tr>
             </thead>
             <tbody>
@@ -97,7 +97,7 @@ function Compare({ desk, pair: { before, after } }: { desk: Desk; pair: Pair }) 
           </span>
           {start > 0 && <button onClick={() => setStart(start - CELLS_A_PAGE)}>Previous</button>}
           {value.next && <button onClick={() => setStart(value.next ?? 0)}>Next</button>}
-          {restore && <button onClick={() => restore()}>Restore all</button>}
+          {restore && <button onClick={() => restore()}>Restore all to {called(before)}…</button>}
         </div>
       )}
     </Dialog>
@@ -125,15 +125,24 @@ function Row({
       <td className="reason">
         {who ? <Person who={who} members={desk.joined.replica.room.members} /> : KINDS[kind]}
       </td>
-      <td>
-        {onRestore && before && after && kind !== "result" && (
-          <button className="address" onClick={() => onRestore(after.cell)}>
-            Restore
-          </button>
-        )}
-      </td>
+      {onRestore && (
+        <td>
+          {before && after && kind !== "result" && (
+            <button className="address" onClick={() => onRestore(after.cell)}>
+              Restore {kind === "look" ? "the format" : briefly(before)}…
+            </button>
+          )}
+        </td>
+      )}
     </tr>
   );
+}
+
+/** What a cell held, in the few words that fit on a button. */
+function briefly({ value, formula, format }: Side): string {
+  if (formula) return "the formula";
+  if (typeof value === "string") return "the text";
+  return display(value, format) || "the blank";
 }
 
 function Held({ side, absent }: { side: Side | null; absent: string }) {

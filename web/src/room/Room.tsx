@@ -14,6 +14,7 @@ import { NAME_BOX_ID } from "../names/NameBox";
 import { Panel } from "../panel/Panel";
 import { PastDialogs } from "../past/Dialogs";
 import { PastSheet } from "../past/PastSheet";
+import { useUndoKeys } from "../past/useUndoKeys";
 import type { Joined, Session } from "../sync/session";
 import { Banners } from "./Banners";
 import { DataTools } from "./DataTools";
@@ -34,6 +35,7 @@ interface Props {
 export function Room({ session, joined, api, token }: Props) {
   const [desk] = useState(() => new Desk(session, joined, api));
   const importing = useImport(desk);
+  useUndoKeys(desk);
   useEffect(() => desk.tieOut.keepUp());
   useEffect(() => desk.visits.keepUp());
   useEffect(() => desk.binder.keepUp(desk.tab === "notebook" || !!desk.reading));

@@ -21,7 +21,7 @@ export function standingsOf({ stale, status, signed_by }: Tie): Standing[] {
 }
 
 export function StandingIcon({ standing }: { standing: Standing }) {
-  const [icon, words] = STANDINGS[standing];
+  const [icon, words] = STANDINGS[standing] ?? ["question", standing];
   return (
     <span className="standing" data-standing={standing} role="img" aria-label={words} title={words}>
       <Icon name={icon} />
