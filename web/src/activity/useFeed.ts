@@ -7,6 +7,8 @@ import type { Activity, Feed } from "../protocol";
 const SETTLE_MS = 250;
 /** A filtered page may be empty. After this many in a row, the person is asked whether to go on. */
 const EMPTY_PAGES_MAX = 10;
+/** As new items come, the oldest go back behind "Show older", unless the person asked for them. */
+const UNASKED_MAX = 100;
 
 /** `read` is the version in which its `now` addresses hold. */
 export type Item = Activity & Readonly<{ read: number }>;
@@ -21,6 +23,7 @@ class Pages {
   isBusy = false;
   private version = 0;
   private asked = 0;
+  private most = UNASKED_MAX;
 
   constructor(
     private readonly desk: Desk,
@@ -36,9 +39,10 @@ class Pages {
       const newer = await this.desk.api.activity({ ...this.filter, after: this.version });
       // Past a gap, what is held would not join up with the new page.
       const joins = this.items && newer.next === null;
-      this.items = [...itemsOf(newer), ...(joins ? (this.items ?? []) : [])];
+      const all = [...itemsOf(newer), ...(joins ? (this.items ?? []) : [])];
+      this.items = all.slice(0, this.most);
       this.version = newer.version;
-      if (!joins) this.next = newer.next;
+      this.next = all[this.most]?.version ?? (joins ? this.next : newer.next);
       if (!joins && newer.items.length === 0) await this.readOn();
     });
   }
@@ -52,6 +56,7 @@ class Pages {
     for (let pages = 0; this.next && pages < EMPTY_PAGES_MAX; pages++) {
       const older = await this.desk.api.activity({ ...this.filter, start: this.next });
       [this.items, this.next] = [[...(this.items ?? []), ...itemsOf(older)], older.next];
+      this.most = this.items.length + UNASKED_MAX;
       if (older.items.length > 0) return;
     }
   }

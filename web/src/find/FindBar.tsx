@@ -2,6 +2,7 @@ import { useEffect, useRef, type KeyboardEvent } from "react";
 
 import type { Desk } from "../desk/desk";
 import { chord } from "../desk/keys";
+import { waitMs } from "../desk/rest";
 import { focusSheet, isComposing } from "../grid/CellInput";
 import { Icon } from "../Icon";
 import { formatBox } from "../sheet/address";
@@ -26,16 +27,17 @@ function standing({ matches, index }: Finder): string {
 
 export function FindBar({ desk }: { desk: Desk }) {
   const { finder } = desk;
-  const { opened, query, selection, key } = finder;
+  const { opened, query, selection, isDue } = finder;
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
     field.current?.focus();
     field.current?.select();
   }, [opened]);
   useEffect(() => {
-    const timer = setTimeout(() => query.text && void finder.search(), SETTLE_MS);
+    if (!isDue) return;
+    const timer = setTimeout(() => void finder.search(), waitMs(finder.restsUntil, SETTLE_MS));
     return () => clearTimeout(timer);
-  }, [finder, query, key]);
+  }, [finder, query, isDue]);
 
   const close = () => {
     finder.close();

@@ -2,6 +2,7 @@
 
 import { messageOf } from "../api";
 import type { Desk } from "../desk/desk";
+import { restAfter } from "../desk/rest";
 import type { Found, RoomEvent } from "../protocol";
 import { corner, formatArea, formatPlace, keyOf, parseArea, quoteSheet } from "../sheet/address";
 import { size, span, type Area, type Place } from "../sheet/address";
@@ -24,6 +25,8 @@ export class Finder implements Witness {
   /** How the last search or replacement went, where the matches do not say. */
   outcome: string | undefined;
   private asked: Readonly<{ key: string; answer: Promise<Matches> }> | undefined;
+  /** When the matches may next be brought up to date unasked. Never, while a search is out. */
+  restsUntil = 0;
   private replacing: string | undefined;
 
   constructor(private readonly desk: Desk) {
@@ -49,6 +52,7 @@ export class Finder implements Witness {
   ask(changes: Partial<Query>): void {
     this.query = { ...this.query, ...changes };
     this.matches = this.outcome = this.asked = undefined;
+    this.restsUntil = 0;
     this.desk.session.changed();
   }
 
@@ -56,22 +60,29 @@ export class Finder implements Witness {
     this.replacement = text;
   }
 
+  get isDue(): boolean {
+    const isOutdated = this.asked ? this.asked.key !== this.key : !this.outcome;
+    return !!this.query.text && isOutdated && this.restsUntil < Infinity;
+  }
+
   /** It differs whenever the matches may. */
-  get key(): string {
+  private get key(): string {
     const { joined, filter } = this.desk;
     return JSON.stringify([this.query, this.range, joined.replica.changes.cells, filter.revision]);
   }
 
   search(): Promise<Matches> {
-    const { key } = this;
+    const [key, began] = [this.key, Date.now()];
     if (this.asked?.key === key) return this.asked.answer;
     const { text, match_case, whole_cell } = this.query;
     const query = { text, range: this.range, match_case, whole_cell };
     const answer = this.desk.api.find(query).then((found) => this.onScreen(found));
     this.asked = { key, answer };
+    this.restsUntil = Infinity;
     const settle = (changes: Partial<Pick<Finder, "matches" | "outcome">>) => {
       if (this.asked?.answer !== answer) return;
       Object.assign(this, changes);
+      this.restsUntil = key === this.key ? 0 : restAfter(began);
       if (!changes.matches) this.asked = undefined;
       this.desk.session.changed();
     };
@@ -129,7 +140,7 @@ export class Finder implements Witness {
   }
 
   missed(): void {
-    this.asked = undefined;
+    [this.asked, this.outcome, this.restsUntil] = [undefined, undefined, 0];
     if (this.query.scope === "selection") this.opened = undefined;
   }
 

@@ -1,27 +1,29 @@
 import { useEffect, useEffectEvent, useState } from "react";
 
 import { messageOf } from "../api";
+import { restAfter, waitMs } from "../desk/rest";
 
 const SETTLE_MS = 60;
 
-type Read<T> = Readonly<{ key?: string; value?: T; error?: string }>;
+type Read<T> = Readonly<{ key?: string; value?: T; error?: string; restsUntil: number }>;
 
-/** Reads again whenever `key` changes. The last value stays until the next one comes. */
+/** Reads, one at a time, until the answer is for the latest `key`. The last stays meanwhile. */
 export function useRead<T>(key: string, read: () => Promise<T>) {
-  const [state, setState] = useState<Read<T>>({});
-  const start = useEffectEvent(read);
+  const [state, setState] = useState<Read<T>>({ restsUntil: 0 });
+  const isFresh = state.key === key;
+  const latest = useEffectEvent(() => ({ key, read }));
   useEffect(() => {
-    let isWanted = true;
-    const timer = setTimeout(() => {
-      start().then(
-        (value) => isWanted && setState({ key, value }),
-        (failure) => isWanted && setState({ key, error: messageOf(failure) }),
+    if (isFresh) return;
+    const start = async () => {
+      const [{ key, read }, began] = [latest(), Date.now()];
+      const answer = await read().then(
+        (value) => ({ value }),
+        (failure) => ({ error: messageOf(failure) }),
       );
-    }, SETTLE_MS);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
+      setState({ key, ...answer, restsUntil: latest().key === key ? 0 : restAfter(began) });
     };
-  }, [key]);
-  return { ...state, isFresh: state.key === key };
+    const timer = setTimeout(() => void start(), waitMs(state.restsUntil, SETTLE_MS));
+    return () => clearTimeout(timer);
+  }, [isFresh, state]);
+  return { value: state.value, error: state.error, isFresh };
 }

@@ -1,4 +1,4 @@
-import type { CSSProperties } from "react";
+import { memo, type CSSProperties } from "react";
 
 import { Icon } from "../Icon";
 import type { Author, Member } from "../protocol";
@@ -46,7 +46,8 @@ export function Person({ who, members }: Props) {
   );
 }
 
-export function Time({ at }: { at: string }) {
+/** Dates are slow to spell, and a list has many. */
+export const Time = memo(function Time({ at }: { at: string }) {
   const date = new Date(at);
   const isToday = date.toDateString() === new Date().toDateString();
   const text = date.toLocaleString([], {
@@ -58,4 +59,4 @@ export function Time({ at }: { at: string }) {
       {text}
     </time>
   );
-}
+});
