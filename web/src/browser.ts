@@ -58,7 +58,7 @@ export function browserPorts(api: RoomApi): Ports {
 }
 
 /** Text by media type. */
-export type Flavours = Readonly<Record<string, string>>;
+type Flavours = Readonly<Record<string, string>>;
 
 export function fillClipboard(data: DataTransfer | null, flavours: Flavours): void {
   for (const [type, text] of Object.entries(flavours)) data?.setData(type, text);

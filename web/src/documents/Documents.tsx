@@ -5,7 +5,8 @@ import type { Desk } from "../desk/desk";
 import { Icon } from "../Icon";
 import type { Document } from "../protocol";
 import { Dialog } from "../room/Dialog";
-import { below, Menu, offered, type MenuAt } from "../room/Menu";
+import { offered } from "../room/Menu";
+import { MenuButton } from "../room/MenuButton";
 import { counted, named } from "../words";
 import { Caveats, KINDS } from "./Caveats";
 import { PrivateDocuments } from "./Private";
@@ -52,7 +53,6 @@ interface Props {
 
 function Listed({ desk, document }: Props) {
   const { id, name, kind, pages, added_by } = document;
-  const [menu, setMenu] = useState<MenuAt>();
   const [dialog, setDialog] = useState<"details" | "remove">();
   const facts = [KINDS[kind], pages && counted(pages, "page"), `added by ${named(added_by)}`];
   const items = [
@@ -72,22 +72,13 @@ function Listed({ desk, document }: Props) {
           <small>{facts.filter(Boolean).join(" · ")}</small>
         </span>
       </button>
-      <button
-        className="quiet"
+      <MenuButton
         aria-label={`More for ${name}`}
-        aria-haspopup="menu"
-        onClick={({ currentTarget }) => setMenu(below(currentTarget))}
+        items={() => offered(items, desk.joined.replica.isReadOnly)}
       >
         <Icon name="more" />
-      </button>
+      </MenuButton>
       <Caveats desk={desk} document={document} />
-      {menu && (
-        <Menu
-          at={menu}
-          items={offered(items, desk.joined.replica.isReadOnly)}
-          onClose={() => setMenu(undefined)}
-        />
-      )}
       {dialog === "details" && <Details {...dialogProps} />}
       {dialog === "remove" && <Removal {...dialogProps} />}
     </li>

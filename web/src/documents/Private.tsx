@@ -6,7 +6,7 @@ import type { Desk } from "../desk/desk";
 import { Icon } from "../Icon";
 import type { ChangePrivateDocument, Document } from "../protocol";
 import { Dialog } from "../room/Dialog";
-import { below, Menu, type MenuAt } from "../room/Menu";
+import { MenuButton } from "../room/MenuButton";
 import { useAttempt } from "../start/useAttempt";
 
 type Change = ChangePrivateDocument["type"];
@@ -75,7 +75,6 @@ interface Props {
 }
 
 function Row({ desk, document: { id, name }, onChange }: Props) {
-  const [menu, setMenu] = useState<MenuAt>();
   const [asked, setAsked] = useState<Change>();
   const items = [
     [{ label: "Share with the room…", run: () => setAsked("share_private_document") }],
@@ -91,16 +90,13 @@ function Row({ desk, document: { id, name }, onChange }: Props) {
           <small>Private</small>
         </span>
       </button>
-      <button
-        className="quiet"
+      <MenuButton
         aria-label={`More for ${name}`}
-        aria-haspopup="menu"
         disabled={desk.joined.replica.isReadOnly}
-        onClick={({ currentTarget }) => setMenu(below(currentTarget))}
+        items={() => items}
       >
         <Icon name="more" />
-      </button>
-      {menu && <Menu at={menu} items={items} onClose={() => setMenu(undefined)} />}
+      </MenuButton>
       {asked && (
         <Dialog title={`${QUESTIONS[asked].verb} ${name}?`} onClose={close}>
           <p>{QUESTIONS[asked].warning}</p>

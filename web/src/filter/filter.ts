@@ -13,7 +13,7 @@ import type { Seen } from "../sync/view";
 const TALL_ROWS = 2_000;
 
 /** It names what to leave out, so that a value which is new to the column shows. */
-export type Condition = Readonly<{ without: ReadonlySet<string>; least?: number; most?: number }>;
+type Condition = Readonly<{ without: ReadonlySet<string>; least?: number; most?: number }>;
 type Applied = Readonly<{
   /** With its header. */
   area: Area;

@@ -6,6 +6,7 @@ import { waitMs } from "../desk/rest";
 import { focusSheet, isComposing } from "../grid/CellInput";
 import { Icon } from "../Icon";
 import { formatBox } from "../sheet/address";
+import { counted } from "../words";
 import type { Finder, Scope } from "./finder";
 
 const SETTLE_MS = 200;
@@ -15,7 +16,7 @@ function standing({ matches, index }: Finder): string {
   if (!matches) return "";
   const { places, hidden, unlisted } = matches;
   const count = (n: number) => n.toLocaleString("en");
-  const found = `${count(places.length)} ${places.length === 1 ? "cell" : "cells"}`;
+  const found = counted(places.length, "cell");
   return [
     places.length === 0 ? "No match" : index < 0 ? found : `${count(index + 1)} of ${found}`,
     hidden && `${count(hidden)} filtered out`,

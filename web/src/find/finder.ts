@@ -8,6 +8,7 @@ import { corner, formatArea, formatPlace, keyOf, parseArea, quoteSheet } from ".
 import { size, span, type Area, type Place } from "../sheet/address";
 import { shiftArea, type Shift } from "../sheet/shift";
 import type { Witness } from "../sync/session";
+import { counted } from "../words";
 
 export type Scope = "selection" | "sheet" | "workbook";
 type Query = Readonly<{ text: string; scope: Scope; match_case: boolean; whole_cell: boolean }>;
@@ -136,7 +137,7 @@ export class Finder implements Witness {
     if (event.type !== "edit_applied" || event.op_id !== this.replacing) return;
     const writes = event.operations.filter(({ type }) => type === "write_cells");
     const count = writes.reduce((sum, each) => sum + (each.count ?? 0), 0);
-    this.outcome = `Replaced in ${count.toLocaleString("en")} cell${count === 1 ? "" : "s"}.`;
+    this.outcome = `Replaced in ${counted(count, "cell")}.`;
   }
 
   missed(): void {

@@ -9,7 +9,7 @@ export const OFFERS_ID = "formula-offers";
 export const HINT_ID = "formula-hint";
 export const offerId = (index: number) => `formula-offer-${index}`;
 
-export type Offer = Readonly<{ name: string; isFunction: boolean; summary?: string }>;
+type Offer = Readonly<{ name: string; isFunction: boolean; summary?: string }>;
 /** `current` is the parameter that the caret is in; past the last, if there are too many. */
 export type Hint = Readonly<{ signature: Signature; current: number }>;
 

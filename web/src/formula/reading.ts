@@ -8,7 +8,7 @@ import { areaOf, nameIn } from "../names/names";
 export type Book = Pick<Outline, "names" | "sheets">;
 /** References to the same cells share a `colour`, counted from 0. */
 export type Reference = Readonly<{ start: number; end: number; area: Area; colour: number }>;
-export type Call = Readonly<{ name: string; argument: number }>;
+type Call = Readonly<{ name: string; argument: number }>;
 
 /** Text, a quoted sheet, a table's columns and an array constant, closed or not. */
 const LITERAL = /"[^"]*"?|'[^']*'?|\[(?:[^[\]]|\[[^\]]*\]?)*\]?|\{[^}]*\}?/g;

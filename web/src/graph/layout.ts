@@ -23,7 +23,7 @@ export type Node = Readonly<
   { key: string; y: number; edges: Edges } & ({ thing: Touched } | { kind: Kind; more: number })
 >;
 
-export interface Layout {
+interface Layout {
   headings: { kind: Kind; count: number; y: number }[];
   nodes: Node[];
   steps: { step: Step; y: number }[];

@@ -84,7 +84,7 @@ function paintRows(
 ) {
   const { geometry, palette } = canvas;
   const { rows, columns, frozen } = geometry;
-  const scrolledPx = columns.offset(view.left) - view.dx - geometry.frozenPx.left;
+  const scrolledPx = geometry.scrolledX(view);
   // The frozen columns come last, to cover one that is scrolled partly under them.
   const inView = [...columns.shown(view.left, view.right + 1), ...columns.shown(1, frozen.column)];
   for (const row of rows.shown(1, frozen.row)) {

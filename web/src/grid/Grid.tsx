@@ -11,13 +11,11 @@ import { Pointed } from "../why/Pointed";
 import { cellMenu } from "./cellMenu";
 import { CellInput, focusSheet } from "./CellInput";
 import { FrozenRows } from "./FrozenRows";
-import { extent, HEADER_PX, type Region } from "./geometry";
+import { extent, FIRST_VIEW, HEADER_PX } from "./geometry";
 import { GlideGrid } from "./GlideGrid";
 import { Marks } from "./Marks";
 import { RowEdges } from "./RowEdges";
 import { usePalette } from "./theme";
-
-const FIRST_VIEW: Region = { x: 0, y: 0, width: 15, height: 40, dx: 0, dy: 0 };
 
 /** One sheet: the canvas, what is marked over it, and the cell being typed in. */
 export function Grid({ desk }: { desk: Desk }) {
@@ -27,11 +25,10 @@ export function Grid({ desk }: { desk: Desk }) {
   const [region, setRegion] = useState(FIRST_VIEW);
   const viewport = geometry.viewport(region);
   const [menu, setMenu] = useState<MenuAt>();
-  const { rows, columns } = extent(
+  const { rows, columns, gutterPx } = extent(
     Math.max(sheet.rows, cursor.active.row, desk.reveal?.row ?? 0, viewport.bottom),
     Math.max(sheet.columns, cursor.active.column, desk.reveal?.column ?? 0, viewport.right),
   );
-  const gutterPx = 16 + 7 * String(rows).length;
   const locate = (area: Area) =>
     area.sheet === sheet.name ? geometry.rectOf(area, viewport) : undefined;
   const type = { family: palette.font, points: sheet.arrangement.font_size };

@@ -15,6 +15,9 @@ export type Viewport = Box & Readonly<{ dx: number; dy: number }>;
 export type Region = Readonly<Record<"x" | "y" | "width" | "height" | "dx" | "dy", number>>;
 export type Rect = Readonly<{ left: number; top: number; width: number; height: number }>;
 
+/** Until the grid has measured itself. */
+export const FIRST_VIEW: Region = { x: 0, y: 0, width: 15, height: 40, dx: 0, dy: 0 };
+
 /** A workbook gives widths in characters and heights in points. */
 export const UNITS = {
   columns: {
@@ -28,7 +31,7 @@ export const UNITS = {
 };
 
 /** What this page lays over the sizes that everyone shares. */
-export type OwnSizes = Readonly<{
+type OwnSizes = Readonly<{
   /** The heights that rows' text needs, for those that have no height of their own. */
   fitted: readonly Run[];
   /** Each list wins over the shared sizes, and over the lists before it. */
@@ -133,19 +136,27 @@ export class Geometry {
       this.scrolledY(view),
       view.bottom,
     );
-    const scrolledX = columns.offset(view.left) - view.dx - this.frozenPx.left;
-    const across = onScreen(columns, frozen.column, [box.left, box.right], scrolledX, view.right);
+    const across = onScreen(
+      columns,
+      frozen.column,
+      [box.left, box.right],
+      this.scrolledX(view),
+      view.right,
+    );
     return down && across && { left: across[0], top: down[0], width: across[1], height: down[1] };
   }
 
   /** The cell at a point, which is measured like a `Rect`. */
   cellAt(x: number, y: number, view: Viewport) {
     const { rows, columns, frozenPx } = this;
-    const scrolledX = columns.offset(view.left) - view.dx - frozenPx.left;
     return {
       row: rows.positionAt(y < frozenPx.top ? y : y + this.scrolledY(view)),
-      column: columns.positionAt(x < frozenPx.left ? x : x + scrolledX),
+      column: columns.positionAt(x < frozenPx.left ? x : x + this.scrolledX(view)),
     };
+  }
+
+  scrolledX(view: Viewport): number {
+    return this.columns.offset(view.left) - view.dx - this.frozenPx.left;
   }
 
   /** The frozen rows lie over those that scroll, whereas the frozen columns stand beside them. */
@@ -171,8 +182,10 @@ function onScreen(
 
 /** The sheet grows in steps, ahead of what is filled, selected or in view. */
 export function extent(rows: number, columns: number) {
+  const down = Math.min((Math.floor(rows / 500) + 2) * 500, ROWS_MAX);
   return {
-    rows: Math.min((Math.floor(rows / 500) + 2) * 500, ROWS_MAX),
+    rows: down,
     columns: Math.min((Math.floor(columns / 13) + 2) * 13, COLUMNS_MAX),
+    gutterPx: 16 + 7 * String(down).length,
   };
 }

@@ -1,10 +1,11 @@
-import { useState, type KeyboardEvent, type ReactNode } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 
 import { dataMenu } from "../desk/dataActions";
 import type { Desk } from "../desk/desk";
 import { focusSheet } from "../grid/CellInput";
 import { Icon } from "../Icon";
-import { below, Menu, type MenuAt, type MenuGroups } from "../room/Menu";
+import type { MenuGroups } from "../room/Menu";
+import { MenuButton } from "../room/MenuButton";
 import { size } from "../sheet/address";
 import { display } from "../sheet/display";
 import { borderItems } from "./actions";
@@ -198,23 +199,17 @@ interface ChooserProps {
 }
 
 function Chooser({ label, items, isFirst, children }: ChooserProps) {
-  const [at, setAt] = useState<MenuAt>();
   return (
-    <>
-      <button
-        className="quiet"
-        tabIndex={isFirst ? 0 : -1}
-        aria-label={label}
-        aria-haspopup="menu"
-        title={label}
-        onMouseDown={(event) => event.preventDefault()}
-        onClick={({ currentTarget }) => setAt(below(currentTarget))}
-      >
-        {children}
-        <Icon name="down" />
-      </button>
-      {at && <Menu at={at} items={items()} onClose={() => setAt(undefined)} />}
-    </>
+    <MenuButton
+      tabIndex={isFirst ? 0 : -1}
+      aria-label={label}
+      title={label}
+      onMouseDown={(event) => event.preventDefault()}
+      items={items}
+    >
+      {children}
+      <Icon name="down" />
+    </MenuButton>
   );
 }
 

@@ -1,9 +1,7 @@
-import { useState } from "react";
-
 import { download } from "../browser";
 import type { Desk } from "../desk/desk";
 import { Icon } from "../Icon";
-import { below, Menu, type MenuAt } from "../room/Menu";
+import { MenuButton } from "../room/MenuButton";
 import { formatBox, span } from "../sheet/address";
 import { display } from "../sheet/display";
 import { kindOf, KINDS } from "./nodes";
@@ -91,7 +89,6 @@ function QuoteCell({ desk, writing }: Props) {
 
 function Export({ desk }: { desk: Desk }) {
   const { manuscript, replica } = desk.joined;
-  const [menu, setMenu] = useState<MenuAt>();
   const item = (label: string, name: "notebook.md" | "notebook.docx") => ({
     label,
     run: () =>
@@ -101,16 +98,12 @@ function Export({ desk }: { desk: Desk }) {
   });
   const items = [[item("Word (.docx)", "notebook.docx"), item("Markdown (.md)", "notebook.md")]];
   return (
-    <>
-      <button
-        className="quiet export"
-        aria-haspopup="menu"
-        disabled={!manuscript.blocks.some(({ saved }) => saved)}
-        onClick={({ currentTarget }) => setMenu(below(currentTarget))}
-      >
-        <Icon name="download" /> Export
-      </button>
-      {menu && <Menu at={menu} items={items} onClose={() => setMenu(undefined)} />}
-    </>
+    <MenuButton
+      className="quiet export"
+      disabled={!manuscript.blocks.some(({ saved }) => saved)}
+      items={() => items}
+    >
+      <Icon name="download" /> Export
+    </MenuButton>
   );
 }

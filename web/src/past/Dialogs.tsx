@@ -1,6 +1,7 @@
 import { useState } from "react";
 
 import type { Desk } from "../desk/desk";
+import { useRead } from "../desk/useRead";
 import { focusSheet } from "../grid/CellInput";
 import type { Difference, Side } from "../protocol";
 import { Dialog } from "../room/Dialog";
@@ -8,7 +9,6 @@ import { Person } from "../room/Person";
 import { display } from "../sheet/display";
 import { counted } from "../words";
 import { called, type Pair, type Restoring } from "./past";
-import { useRead } from "./useRead";
 
 const CELLS_A_PAGE = 100;
 const KINDS = { content: "", result: "Recalculated", look: "Format only" };

@@ -2,8 +2,9 @@ import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from "react"
 
 import { cursorAt } from "../desk/cursor";
 import type { Desk } from "../desk/desk";
+import { useRead } from "../desk/useRead";
 import { focusSheet } from "../grid/CellInput";
-import { extent, Geometry, HEADER_PX, type Region, type Viewport } from "../grid/geometry";
+import { extent, FIRST_VIEW, Geometry, HEADER_PX, type Viewport } from "../grid/geometry";
 import { GlideGrid } from "../grid/GlideGrid";
 import { Mark } from "../grid/Mark";
 import { usePalette } from "../grid/theme";
@@ -15,9 +16,7 @@ import type { Area, Place } from "../sheet/address";
 import { editable } from "../sheet/display";
 import { blankOn } from "../sync/look";
 import { called, type Moment } from "./past";
-import { useRead } from "./useRead";
 
-const FIRST_VIEW: Region = { x: 0, y: 0, width: 15, height: 40, dx: 0, dy: 0 };
 const TILE = { rows: 100, columns: 20 };
 const MOVES: Partial<Record<string, [number, number]>> = {
   ArrowUp: [-1, 0],
@@ -121,12 +120,11 @@ function Cells({ desk, sheet, at }: { desk: Desk; sheet: Sheet; at: Moment }) {
       ? (value.cells.get(keyOf(place)) ?? blankOn(arrangement.backdrop, place))
       : undefined;
   const { active } = cursor;
-  const { rows, columns } = extent(
+  const { rows, columns, gutterPx } = extent(
     Math.max(sheet.rows, active.row),
     Math.max(sheet.columns, active.column),
   );
   const type = { family: palette.font, points: arrangement.font_size };
-  const gutterPx = 16 + 7 * String(rows).length;
   const cell = cellAt(active);
   const focus = () => keys.current?.focus();
   const move = (event: KeyboardEvent) => {

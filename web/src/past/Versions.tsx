@@ -2,11 +2,11 @@ import { useState, type FormEvent, type ReactNode } from "react";
 
 import { useFeed } from "../activity/useFeed";
 import type { Desk } from "../desk/desk";
+import { useRead } from "../desk/useRead";
 import { TITLE_MAX_CHARS, type Checkpoint } from "../protocol";
 import { Person, Time } from "../room/Person";
 import { formatArea, formatBox } from "../sheet/address";
 import type { Moment } from "./past";
-import { useRead } from "./useRead";
 
 export function Versions({ desk }: { desk: Desk }) {
   const { api, past } = desk;

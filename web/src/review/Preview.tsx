@@ -1,5 +1,5 @@
 import type { Desk } from "../desk/desk";
-import { useRead } from "../past/useRead";
+import { useRead } from "../desk/useRead";
 import type { Chosen, Preview as Foreseen, Refusal } from "../protocol";
 import { Effects, rowsOf } from "./Effects";
 import { Address } from "./Parts";

@@ -3,7 +3,7 @@ import type { Desk } from "../desk/desk";
 import { focusSheet } from "../grid/CellInput";
 import { Icon } from "../Icon";
 import { Spared } from "../past/Undoing";
-import type { Obstacle } from "../protocol";
+import type { Command, Obstacle } from "../protocol";
 import { formatPlace, parseArea, parsePlace } from "../sheet/address";
 import { display } from "../sheet/display";
 import type { CellChange, Entry, Trouble } from "../sync/entry";
@@ -56,24 +56,30 @@ export function Refusals({ desk }: { desk: Desk }) {
   );
 }
 
+const HEADINGS: Partial<Record<Command["type"], string>> = {
+  approve: "Not approved",
+  approve_all: "None was approved",
+  reject_all: "None was rejected",
+  reject: "Not rejected",
+  say: "Your message was not sent",
+  sign_off: "Not signed off",
+  link: "Not linked",
+  stop: "Not stopped",
+  continue: "Not continued",
+  undo: "Not undone",
+  restore: "Not restored",
+  sort: "Not sorted",
+  move: "Not moved",
+  replace: "Nothing was replaced",
+  define_name: "The name was not changed",
+  comment: "Your comment was not sent",
+  reply: "Your comment was not sent",
+};
+
 function heading({ changes, stored }: Entry): string {
-  if (stored.command.type === "approve") return "Not approved";
-  if (stored.command.type === "approve_all") return "None was approved";
-  if (stored.command.type === "reject_all") return "None was rejected";
-  if (stored.command.type === "reject") return "Not rejected";
-  if (stored.command.type === "say") return "Your message was not sent";
-  if (["comment", "reply"].includes(stored.command.type)) return "Your comment was not sent";
+  const own = HEADINGS[stored.command.type];
+  if (own) return own;
   if (stored.command.type.endsWith("_chart")) return "Your chart was not saved";
-  if (stored.command.type === "sign_off") return "Not signed off";
-  if (stored.command.type === "link") return "Not linked";
-  if (stored.command.type === "stop") return "Not stopped";
-  if (stored.command.type === "continue") return "Not continued";
-  if (stored.command.type === "undo") return "Not undone";
-  if (stored.command.type === "restore") return "Not restored";
-  if (stored.command.type === "sort") return "Not sorted";
-  if (stored.command.type === "move") return "Not moved";
-  if (stored.command.type === "replace") return "Nothing was replaced";
-  if (stored.command.type === "define_name") return "The name was not changed";
   if (changes.length === 0) return "That was not done";
   if (stored.trouble?.reason === "conflict") return "Someone else changed this first";
   return stored.trouble?.reason === "lost" ? "Your edit was lost" : "Your edit was not saved";

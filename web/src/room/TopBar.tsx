@@ -9,7 +9,7 @@ import logo from "../logo.svg";
 import { UndoButtons } from "../past/Undoing";
 import type { Saving } from "../sync/session";
 import { WORKBOOK_TYPES } from "../useFileDrop";
-import { below, Menu, type MenuAt } from "./Menu";
+import { MenuButton } from "./MenuButton";
 import { Avatar } from "./Person";
 import { Share } from "./Share";
 
@@ -74,7 +74,6 @@ const today = () => format("yyyy-mm-dd", new Date());
 
 function FileMenu({ desk, onImport }: Omit<Props, "token">) {
   const picker = useRef<HTMLInputElement>(null);
-  const [menu, setMenu] = useState<MenuAt>();
   const { title } = desk.joined.replica.room;
   const save = (kind: "xlsx" | "csv", sheet?: string) => () =>
     desk.attempt(async () => {
@@ -97,13 +96,11 @@ function FileMenu({ desk, onImport }: Omit<Props, "token">) {
   ];
   return (
     <>
-      <button
-        className="quiet"
-        aria-haspopup="menu"
-        onClick={(e) => setMenu(below(e.currentTarget))}
+      <MenuButton
+        items={() => (desk.joined.replica.isReadOnly ? [downloads] : [additions, downloads])}
       >
         File <Icon name="down" />
-      </button>
+      </MenuButton>
       <input
         ref={picker}
         type="file"
@@ -114,13 +111,6 @@ function FileMenu({ desk, onImport }: Omit<Props, "token">) {
           currentTarget.value = "";
         }}
       />
-      {menu && (
-        <Menu
-          at={menu}
-          items={desk.joined.replica.isReadOnly ? [downloads] : [additions, downloads]}
-          onClose={() => setMenu(undefined)}
-        />
-      )}
     </>
   );
 }

@@ -23,7 +23,7 @@ export interface Storage {
 
 export type Cancel = () => void;
 
-export interface Clock {
+interface Clock {
   now(): number;
   after(delayMs: number, run: () => void): Cancel;
 }

@@ -85,7 +85,7 @@ export class Replica {
       case "document_added":
       case "document_changed":
         this.changes.documents += 1;
-        this.update({ documents: withDocument(this.room.documents, event.document) });
+        this.update({ documents: withOne(this.room.documents, event.document, "id") });
         break;
       case "ties_marked":
       case "signed_off":
@@ -102,7 +102,7 @@ export class Replica {
       case "participant_removed":
       case "role_set":
         if (event.member.name === this.you.name) this.you = event.member;
-        this.update({ members: withMember(this.room.members, event.member) });
+        this.update({ members: withOne(this.room.members, event.member, "name") });
         break;
       case "invites_revoked":
         this.changes.invites += 1;
@@ -188,15 +188,8 @@ function withEdit(run: wire.Run, { run: id, version }: wire.EditApplied): wire.R
   return run.id === id ? { ...run, edits: [...run.edits, version] } : run;
 }
 
-/** An agent that was removed may be added again. */
-function withMember(members: readonly wire.Member[], member: wire.Member) {
-  const isKnown = members.some(({ name }) => name === member.name);
-  if (!isKnown) return [...members, member];
-  return members.map((known) => (known.name === member.name ? member : known));
-}
-
-function withDocument(documents: readonly wire.Document[], document: wire.Document) {
-  const isKnown = documents.some(({ id }) => id === document.id);
-  if (!isKnown) return [...documents, document];
-  return documents.map((known) => (known.id === document.id ? document : known));
+/** In place of the item that has its `key`, or else at the end. */
+function withOne<T>(items: readonly T[], item: T, key: keyof T): T[] {
+  const at = items.findIndex((known) => known[key] === item[key]);
+  return at < 0 ? [...items, item] : items.with(at, item);
 }

@@ -4,7 +4,7 @@ import type * as wire from "../protocol";
 import { parsePlace } from "../sheet/address";
 import { ANA, BEN, cell, edited, snapshot } from "./world.testing";
 
-export const ROWS = 40;
+const ROWS = 40;
 
 type Step =
   | { kind: "write"; row: number; column: number; value: number }

@@ -1,15 +1,14 @@
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 
 import type { Desk } from "../desk/desk";
 import { focusSheet } from "../grid/CellInput";
 import { Icon } from "../Icon";
-import { below, Menu, type MenuAt } from "../room/Menu";
+import { MenuButton } from "../room/MenuButton";
 import { SHADINGS, type By } from "./shading";
 
 const CHOICES = Object.entries(SHADINGS) as [By, string][];
 
 export function ShadingButton({ desk: { shading } }: { desk: Desk }) {
-  const [menu, setMenu] = useState<MenuAt>();
   const item = (by: By | undefined, label: string) => ({
     label,
     run: () => {
@@ -22,18 +21,13 @@ export function ShadingButton({ desk: { shading } }: { desk: Desk }) {
     shading.by ? [item(undefined, "The sheet's own colours")] : [],
   ];
   return (
-    <>
-      <button
-        className="quiet"
-        aria-label="Colour by"
-        aria-haspopup="menu"
-        title="Colour by author, age, or typed against formula"
-        onClick={({ currentTarget }) => setMenu(below(currentTarget))}
-      >
-        <Icon name="shade" />
-      </button>
-      {menu && <Menu at={menu} items={items} onClose={() => setMenu(undefined)} />}
-    </>
+    <MenuButton
+      aria-label="Colour by"
+      title="Colour by author, age, or typed against formula"
+      items={() => items}
+    >
+      <Icon name="shade" />
+    </MenuButton>
   );
 }
 

@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 
 import type { Desk } from "../desk/desk";
+import { useRead } from "../desk/useRead";
 import type { Viewport } from "../grid/geometry";
 import type { Locate } from "../grid/Mark";
-import { useRead } from "../past/useRead";
 import { Person, Time } from "../room/Person";
 import { formatPlace, span, type Place } from "../sheet/address";
 import { counted } from "../words";

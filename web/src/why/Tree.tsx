@@ -3,8 +3,8 @@
 import { useState, type KeyboardEvent, type MouseEvent } from "react";
 
 import type { Desk } from "../desk/desk";
+import { useRead } from "../desk/useRead";
 import { Icon } from "../Icon";
-import { useRead } from "../past/useRead";
 import type { Cause, Why } from "../protocol";
 import { Person, Time } from "../room/Person";
 import { parseArea } from "../sheet/address";

@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import type { Desk } from "../desk/desk";
-import { useRead } from "../past/useRead";
+import { useRead } from "../desk/useRead";
 import { named } from "../words";
 import { Move } from "./Move";
 import { Tree } from "./Tree";

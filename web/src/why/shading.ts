@@ -10,7 +10,7 @@ import { named } from "../words";
 export const SHADINGS = { author: "Author", age: "Age", kind: "Typed or formula" } as const;
 export type By = keyof typeof SHADINGS;
 /** `strength` is the share of the token's colour in a mix with the page's. */
-export type Shade = Readonly<{ name: string; token: string; strength: number }>;
+type Shade = Readonly<{ name: string; token: string; strength: number }>;
 
 const STRENGTH = 0.26;
 const HOUR_MS = 3_600_000;

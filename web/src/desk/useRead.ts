@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
 
 import { messageOf } from "../api";
-import { restAfter, waitMs } from "../desk/rest";
+import { restAfter, waitMs } from "./rest";
 
 const SETTLE_MS = 60;
 
