@@ -16,6 +16,8 @@ BENCHMARKS = [
     "sheets",
     "page",
     "files",
+    "rooms",
+    "aging",
     "starting",
     "documents",
 ]

@@ -12,6 +12,7 @@ const PATIENCE_MS = 60_000;
 
 const plan = await json(process.stdin);
 const edits = [null]; // By serial number.
+const rooms = {}; // For each: how many clients and edits it has, and the sum of their serials.
 const moves = [null]; // When each selection was made, by its row.
 const notes = []; // For the checker.
 const times = {};
@@ -28,9 +29,10 @@ class Client {
   seen = 0;
   sum = 0;
 
-  constructor(seat, index) {
+  constructor(seat) {
     this.seat = seat;
-    this.number = index + 1;
+    this.room = rooms[seat.room] ??= { clients: 0, edits: 0, sum: 0 };
+    this.number = ++this.room.clients;
     this.protocol = protocols[plan.protocol](this, seat);
     this.selections = seat.follows_selections ? {} : null;
   }
@@ -67,7 +69,9 @@ class Client {
   write() {
     if (ended < Infinity) return;
     const message = this.protocol.edit(edits.length);
-    edits.push((this.awaited = { sentAt: performance.now(), unseenBy: clients.length }));
+    this.room.edits += 1;
+    this.room.sum += edits.length;
+    edits.push((this.awaited = { sentAt: performance.now(), unseenBy: this.room.clients }));
     this.send(message);
   }
 
@@ -118,14 +122,13 @@ class Client {
   }
 
   hasEverything() {
-    const count = edits.length - 1;
     const isShown = ({ seat, range }) => this.selections[seat.name] === range;
-    const hasEdits = this.seen === count && this.sum === (count * (count + 1)) / 2;
+    const hasEdits = this.seen === this.room.edits && this.sum === this.room.sum;
     return hasEdits && !this.awaited && (!this.selections || clients.every(isShown));
   }
 }
 
-const clients = plan.seats.map((seat, index) => new Client(seat, index));
+const clients = plan.seats.map((seat) => new Client(seat));
 const [waiting, started] = [clients.values(), performance.now()];
 const joiners = Array.from({ length: JOINING_AT_ONCE }, async () => {
   for (const client of waiting) await client.join();

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from room.client import Client
-from room.server import open_store
 from tests.bench.figures import Figure
 from tests.bench.stage import STORES, Stage, cpu_s, resident_bytes, serving
 
@@ -19,7 +18,7 @@ HERE = Path(__file__).parent
 
 
 class Seat(NamedTuple):
-    """What one connection does. All of them receive every edit."""
+    """What one connection does. All of them receive every edit in their room."""
 
     role: str
     edit_ms: float | None = None
@@ -48,8 +47,7 @@ class Room(NamedTuple):
         """What `await reading(store, room)` finds in Sheetroom's store."""
 
         async def opened():
-            option, place = self.stage.store_options
-            store = open_store(Path(place), None) if option == "--data" else open_store(None, place)
+            store = self.stage.open_store()
             try:
                 return await reading(store, self.id)
             finally:
@@ -116,9 +114,7 @@ def own_room(store, *, seats):
 
     with serving(store, 1 + max(seat.server for seat in seats)) as stage:
         room, taken = asyncio.run(invite(stage.servers))
-        processes = {"server": [server.process for server in stage.servers]}
-        processes |= {"Redis": [stage.redis.process]} if stage.redis else {}
-        yield Room("sheetroom", taken, processes, room, stage)
+        yield Room("sheetroom", taken, stage.processes, room, stage)
 
 
 def rivals(*flush_delays_ms):

@@ -7,7 +7,7 @@ import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import * as decoding from "lib0/decoding";
 
-function sheetroom(client, { token, cells, cell }) {
+function sheetroom(client, { token, cells, cell, has_formulas }) {
   const [VALUE, RECEIPT, HISTORY] = ['"value":', '"receipt":', '"history":"'];
   // In a filled sheet, a formula's result is a value too, and so is a fraction that a person types.
   const isSerial = (text, end) => !cell || text.startsWith('.0,"formula"', end);
@@ -28,6 +28,7 @@ function sheetroom(client, { token, cells, cell }) {
         })),
       }),
     read(data) {
+      if (has_formulas) data = Buffer.from(data.toString().replace(/"results":\[.*?\]/g, ""));
       const text = data.toString("latin1");
       const head = text.lastIndexOf(HISTORY) + HISTORY.length;
       if (head >= HISTORY.length) history = data.toString("latin1", head, text.indexOf('"', head));

@@ -2,10 +2,12 @@
 
 import tempfile
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+from room.server import open_store
 from tests.harness.servers import ServerProcess
 from tests.harness.stores import RedisServer
 
@@ -16,6 +18,16 @@ class Stage(NamedTuple):
     servers: list[ServerProcess]
     redis: RedisServer | None
     store_options: tuple[str, str]
+
+    @property
+    def processes(self):
+        """By what they are."""
+        servers = {"server": [server.process for server in self.servers]}
+        return servers | ({"Redis": [self.redis.process]} if self.redis else {})
+
+    def open_store(self):
+        _, place = self.store_options
+        return open_store(None, place) if self.redis else open_store(Path(place), None)
 
 
 @contextmanager
