@@ -37,7 +37,6 @@ from engine.store.interface import (
 from engine.tasks import stop
 from engine.waiting import Queued, Waiting
 
-_POLL_S = 2
 _RETRY_S = 0.25
 _HEADS_KEPT = 512
 _SNAPSHOT_MIN_WEIGHT = 10_000
@@ -156,9 +155,7 @@ class OpenRoom:
 
     async def _serve(self) -> None:
         while True:
-            poll = asyncio.get_running_loop().call_later(_POLL_S, self.nudge)
             await self._work.wait()
-            poll.cancel()
             self._work.clear()
             try:
                 if self._contested:
@@ -315,6 +312,7 @@ class OpenRoom:
             lambda version, changed: self._tell(lambda each: each.calculated(version, changed)),
             self._formula_failed,
         )
+        self._save_if_due()
 
     def _advance(self, state: State, head: Head, entries: list[Entry]) -> None:
         before, self.state, self.head = self.state, state, head
@@ -323,12 +321,15 @@ class OpenRoom:
             self._heads.popitem(last=False)
         self._tell(lambda follower: follower.committed(entries, before))
         self.calculation.advance(state.book, state.version, state.edited_at)
-        # A snapshot costs as much as the room is large, so a larger room takes fewer.
         self._unsaved += snapshots.weight(entries)
-        due = self._unsaved >= max(_SNAPSHOT_MIN_WEIGHT, state.book.filled // 2)
+        self._save_if_due()
+
+    def _save_if_due(self) -> None:
+        # A snapshot costs as much as the room is large, so a larger room takes fewer.
+        due = self._unsaved >= max(_SNAPSHOT_MIN_WEIGHT, self.state.book.filled // 2)
         if due and (not self._saving or self._saving.done()):
             self._unsaved = 0
-            self._saving = asyncio.create_task(self._save_snapshot(state, head))
+            self._saving = asyncio.create_task(self._save_snapshot(self.state, self.head))
 
     async def _save_snapshot(self, state: State, head: Head) -> None:
         try:

@@ -15,6 +15,7 @@ from engine.tasks import stop
 from room import access
 from room.bodies import CreatedRoom
 from room.errors import RequestError
+from room.polling import poll_forever
 from room.served import ServedRoom
 
 IDLE_S = 120
@@ -39,6 +40,9 @@ class Hub:
         self._opening: set[asyncio.Task[None]] = set()
         self._store_answers = True
         self._ticking = asyncio.create_task(self._tick_forever())
+        self._polling = asyncio.create_task(
+            poll_forever(services.store, lambda: [each.room for each in self.served])
+        )
 
     @property
     def open_rooms(self) -> list[str]:
@@ -125,7 +129,7 @@ class Hub:
     async def aclose(self) -> None:
         if self._ticking.done():
             return
-        await stop([self._ticking])
+        await stop([self._ticking, self._polling])
         await stop(self._opening)
         unloading = (self._unload(room, slot) for room, slot in list(self._slots.items()))
         await asyncio.gather(*unloading, return_exceptions=True)

@@ -33,8 +33,7 @@ class Writer:
             sqlite.add_batch(self._db, room, batch)
 
     def add_receipts(self, receipts: Iterable[tuple[str, StoredReceipt]]) -> None:
-        rows = (sqlite.receipt_row(room, each, time.time()) for room, each in receipts)
-        self._db.executemany("REPLACE INTO receipts VALUES (?, ?, ?, ?)", rows)
+        sqlite.add_receipts(self._db, receipts, time.time())
 
     def add_blob(self, room: str, name: str, content: bytes) -> None:
         sqlite.add_blob(self._db, room, name, content)

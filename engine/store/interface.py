@@ -63,7 +63,7 @@ class Listener(NamedTuple):
     """Hears of what other processes do in a room. Both calls are made on the event loop."""
 
     appended: Callable[[], None]
-    """A hint that the log has grown. Hints can be lost, so followers also poll `head`."""
+    """A hint that the log has grown. Hints can be lost, so followers also poll `heads`."""
     message: Callable[[bytes], None]
 
 
@@ -87,6 +87,9 @@ class Store(Protocol):
 
     async def head(self, room: str) -> Head:
         """`EMPTY` if there is no such room."""
+
+    async def heads(self, rooms: Sequence[str]) -> dict[str, Head]:
+        """Of those that have a log, and are not being restored."""
 
     async def read(self, room: str, after: int, limit: int) -> list[Batch]:
         """Up to `limit` batches in order, from the one that holds version `after + 1`."""

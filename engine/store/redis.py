@@ -29,7 +29,7 @@ from engine.store.interface import (
 )
 from engine.store.redis_blobs import RedisBlobs
 from engine.store.redis_channels import Channels
-from engine.store.redis_clients import FAILURES, Client, client_for
+from engine.store.redis_clients import FAILURES, Client, client_for, get_each
 from engine.store.redis_layout import (
     DELETED,
     FORMAT,
@@ -40,6 +40,7 @@ from engine.store.redis_layout import (
     RoomKeys,
     batch_of,
     entry_of,
+    head_in,
     head_text,
     lua,
 )
@@ -88,7 +89,9 @@ class RedisStore:
         names = [keys.log, keys.head, keys.turn, keys.queue]
         names += keys.receipts([receipt.key for receipt in receipts])
         args: list[bytes | str | int] = [self._writer, self._inboxes, TURN_MS]
-        args += [self._news(room), _APPENDED + self._writer, head_text(expected)]
+        # One Redis can tell that only we would hear the hint. A cluster's node cannot.
+        is_listening = isinstance(self._client, Redis) and self._news(room) in self._channels
+        args += [self._news(room), _APPENDED + self._writer, int(is_listening), head_text(expected)]
         args += [head_text(batch.head), *entry_of(batch)] if batch else ["", "", "", ""]
         for key, body, ttl_s in receipts:
             args += [key, body, "" if ttl_s is None else ttl_s]
@@ -128,14 +131,20 @@ class RedisStore:
     async def head(self, room: str) -> Head:
         async with self._using():
             head = cast(bytes | None, await self._client.get(RoomKeys(room).head))
-        if head is None:
-            return EMPTY
         if head == DELETED:
             raise RoomDeleted
-        if head.startswith(RESTORING):
+        if head and head.startswith(RESTORING):
             raise RoomRestoring
-        version, _, digest = head.decode().partition(":")
-        return Head(int(version), digest)
+        return head_in(head) or EMPTY
+
+    async def heads(self, rooms: Sequence[str]) -> dict[str, Head]:
+        async with self._using():
+            texts = await self._head_texts(rooms)
+        return {room: head for room, text in texts.items() if (head := head_in(text))}
+
+    async def _head_texts(self, rooms: Sequence[str]) -> dict[str, bytes | None]:
+        texts = await get_each(self._client, [RoomKeys(room).head for room in rooms])
+        return dict(zip(rooms, texts, strict=True))
 
     async def read(self, room: str, after: int, limit: int) -> list[Batch]:
         async with self._using():
@@ -159,10 +168,7 @@ class RedisStore:
     async def rooms(self) -> list[str]:
         async with self._using():
             listed = sorted({room.decode() async for room in self._client.sscan_iter(ROOMS)})
-            async with self._client.pipeline(transaction=False) as checks:
-                for room in listed:
-                    checks.get(RoomKeys(room).head)
-                heads = dict(zip(listed, await checks.execute(), strict=True))
+            heads = await self._head_texts(listed)
             for room, head in heads.items():
                 if head == DELETED:  # Its deletion was cut short, or a late writer listed it again.
                     await self._rooms.sweep(room)

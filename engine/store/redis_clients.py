@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
 from redis.asyncio.client import PubSub
@@ -57,6 +57,12 @@ def client_for(url: str) -> Client:
         )
     except (RedisClusterException, TypeError) as error:
         raise ValueError(str(error)) from None
+
+
+async def get_each(client: Client, keys: list[bytes]) -> list[bytes | None]:
+    """The keys may be of different rooms, and so on different nodes."""
+    get = client.mget if isinstance(client, Redis) else client.mget_nonatomic
+    return cast(list[bytes | None], await get(keys)) if keys else []
 
 
 async def subscriber(client: Client) -> PubSub:

@@ -56,6 +56,12 @@ def head_text(head: Head) -> str:
     return f"{head.version}:{head.hash}"
 
 
+def head_in(text: bytes | None) -> Head | None:
+    """None if there is no room, or a mark stands in its head's place."""
+    version, _, digest = (text or b"").decode().partition(":")
+    return Head(int(version), digest) if version.isdigit() else None
+
+
 def entry_of(batch: Batch) -> tuple[int, bytes, bytes]:
     """A stream entry's id, hash and body, as the scripts take them."""
     return batch.head.version, bytes.fromhex(batch.head.hash), batch.body

@@ -31,16 +31,14 @@ _SCAN = 5_000
 class RedisRooms:
     def __init__(self, client: Client, blobs: RedisBlobs) -> None:
         self._client, self._blobs = client, blobs
+        self._buckets = client.register_script(lua("buckets"))
         self._delete = client.register_script(lua("delete"))
         self._restore = client.register_script(lua("restore"))
 
     async def lasting_receipts(self, room: str) -> AsyncIterator[list[StoredReceipt]]:
-        for buckets in _pages(RoomKeys(room).buckets(), most=32):
-            async with self._client.pipeline(transaction=False) as reads:
-                for bucket in buckets:
-                    reads.hgetall(bucket)
-                found = await reads.execute()
-            yield [StoredReceipt(*pair) for bucket in found for pair in bucket.items()]
+        for buckets in _pages(RoomKeys(room).buckets(), most=64):
+            found = [part for bucket in await self._buckets(buckets) for part in bucket]
+            yield list(map(StoredReceipt, found[::2], found[1::2]))
 
     async def expiring_receipts(self) -> AsyncIterator[list[tuple[str, StoredReceipt]]]:
         async for names in self._scan(b"sr:{*}:t:*"):

@@ -8,6 +8,10 @@ CREATE TABLE IF NOT EXISTS batches (
     PRIMARY KEY (room, version)
 );
 
+CREATE TRIGGER IF NOT EXISTS list_room AFTER INSERT ON batches BEGIN
+    INSERT OR IGNORE INTO rooms VALUES (new.room);
+END;
+
 CREATE TABLE IF NOT EXISTS receipts (
     room TEXT NOT NULL,
     key BLOB NOT NULL,

@@ -1,9 +1,11 @@
 """The embedded store: every room in one SQLite file."""
 
 import asyncio
+import json
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -25,6 +27,24 @@ from engine.store.sqlite_file import SqliteFile
 _TURN_POLL_S = 0.002
 _SWEEP_ROWS = 100
 _PAGE_ROWS = 2_000
+_LAST_BATCH = "SELECT version, hash FROM batches WHERE room = :room ORDER BY version DESC LIMIT 1"
+# After each statement the thread must win the GIL back from a busy event loop, so an append asks
+# all this at once. A clock that is set far back ends a turn instead of stretching it.
+_STANDING = f"""
+    SELECT turn, version, hash, EXISTS (SELECT 1 FROM receipts WHERE expires <= :now)
+    FROM (SELECT max(writer) AS turn FROM turns
+          WHERE room = :room AND ends - :wall BETWEEN 0 AND :most)
+    LEFT JOIN ({_LAST_BATCH})
+"""
+_SWEEP = """
+    DELETE FROM receipts
+    WHERE (room, key) IN (SELECT room, key FROM receipts WHERE expires <= ? LIMIT ?)
+"""
+_HEADS = """
+    SELECT json_group_object(room, json_array(version, hash))
+    FROM json_each(?) JOIN batches ON room = value
+    AND version = (SELECT max(version) FROM batches WHERE room = value)
+"""
 
 
 class SqliteStore:
@@ -47,18 +67,25 @@ class SqliteStore:
         turn_ms: int = TURN_MS,
     ) -> Outcome:
         def attempt(db: Connection) -> Outcome | None:
-            if _turn(db, room) not in (None, self._writer):
-                return None
-            if _head(db, room) != expected:
-                _take_turn(db, room, self._writer, turn_ms)
-                return Outcome.BEHIND
-            db.execute("DELETE FROM turns WHERE room = ?", (room,))
             now = self._clock()
+            standing = {"room": room, "now": now, "wall": time.time(), "most": TURN_MAX_MS / 1000}
+            turn, version, digest, has_expired = db.execute(_STANDING, standing).fetchone()
+            if turn not in (None, self._writer):
+                return None
+            if (Head(version, digest) if version else _head(db, room)) != expected:
+                if not turn or turn_ms > TURN_MS:
+                    ends = time.time() + turn_ms / 1000
+                    db.execute("REPLACE INTO turns VALUES (?, ?, ?)", (room, self._writer, ends))
+                return Outcome.BEHIND
+            if turn:
+                clear(db, room, "turns")
             if _receipts(db, room, [receipt.key for receipt in receipts], now):
                 return Outcome.DUPLICATE
             if batch is not None:
                 add_batch(db, room, batch)
-            _add_receipts(db, room, receipts, now)
+            if has_expired:  # Each append can sweep more than it adds, so they never pile up.
+                db.execute(_SWEEP, (now, len(receipts) + _SWEEP_ROWS))
+            add_receipts(db, [(room, receipt) for receipt in receipts], now)
             return Outcome.APPENDED
 
         while (outcome := await self._file.write(attempt)) is None:  # noqa: ASYNC110
@@ -68,12 +95,16 @@ class SqliteStore:
     async def head(self, room: str) -> Head:
         return await self._file.read(lambda db: _head(db, room))
 
+    async def heads(self, rooms: Sequence[str]) -> dict[str, Head]:
+        [(found,)] = await self._rows(_HEADS, json.dumps(rooms))
+        return {room: Head(*head) for room, head in json.loads(found).items()}
+
     async def read(self, room: str, after: int, limit: int) -> list[Batch]:
         query = (
             "SELECT version, hash, body FROM batches WHERE room = ? AND version > ?"
             " ORDER BY version LIMIT ?"
         )
-        rows = await self._file.read(lambda db: db.execute(query, (room, after, limit)).fetchall())
+        rows = await self._rows(query, room, after, limit)
         return [Batch(Head(version, digest), body) for version, digest, body in rows]
 
     async def receipts(self, room: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:
@@ -90,8 +121,7 @@ class SqliteStore:
         return await self._file.read(lambda db: blob_of(db, room, name))
 
     async def rooms(self) -> list[str]:
-        query = "SELECT room FROM rooms ORDER BY room"
-        return await self._file.read(lambda db: [room for (room,) in db.execute(query)])
+        return [room for (room,) in await self._rows("SELECT room FROM rooms ORDER BY room")]
 
     async def delete(self, room: str) -> None:
         def remove(db: Connection) -> None:
@@ -107,9 +137,7 @@ class SqliteStore:
             clear(db, room, "batches", "receipts", "turns", "unfinished", "deleted")
             for batch in copy.batches:
                 add_batch(db, room, batch)
-            now = self._clock()
-            rows = (receipt_row(room, receipt, now) for receipt in copy.receipts)
-            db.executemany("INSERT INTO receipts VALUES (?, ?, ?, ?)", rows)
+            add_receipts(db, ((room, receipt) for receipt in copy.receipts), self._clock())
             for name, content in copy.blobs:
                 add_blob(db, room, name, content)
             if copy.unfinished:
@@ -159,7 +187,7 @@ class SqliteStore:
         await self._file.write(lambda db: db.execute(change, (room, version)).close())
 
     async def unfinished(self) -> dict[str, int]:
-        return await self._file.read(lambda db: dict(db.execute("SELECT * FROM unfinished")))
+        return dict(await self._rows("SELECT * FROM unfinished"))
 
     async def touch(self, room: str, until: Mapping[int, float]) -> None:
         self._presence.setdefault(room, {}).update(until)
@@ -176,7 +204,7 @@ class SqliteStore:
         """Reaches nobody: there is no channel between processes."""
 
     async def listen(self, room: str, listener: Listener) -> None:
-        """Hears nothing: followers learn of another process's appends by polling `head`."""
+        """Hears nothing: followers learn of another process's appends by polling `heads`."""
 
     async def unlisten(self, room: str) -> None:
         """There is nothing to stop."""
@@ -186,8 +214,7 @@ class SqliteStore:
 
 
 def _head(db: Connection, room: str) -> Head:
-    query = "SELECT version, hash FROM batches WHERE room = ? ORDER BY version DESC LIMIT 1"
-    row = db.execute(query, (room,)).fetchone()
+    row = db.execute(_LAST_BATCH, {"room": room}).fetchone()
     if not row:
         _refuse_deleted(db, room)
     return Head(*row) if row else EMPTY
@@ -203,21 +230,7 @@ def clear(db: Connection, room: str, *tables: str) -> None:
         db.execute(f"DELETE FROM {table} WHERE room = ?", (room,))
 
 
-def _turn(db: Connection, room: str) -> str | None:
-    # A clock that is set far back ends the turn instead of stretching it.
-    query = "SELECT writer FROM turns WHERE room = ? AND ends - ? BETWEEN 0 AND ?"
-    row = db.execute(query, (room, time.time(), TURN_MAX_MS / 1000)).fetchone()
-    return row[0] if row else None
-
-
-def _take_turn(db: Connection, room: str, writer: str, turn_ms: int) -> None:
-    if _turn(db, room) is None or turn_ms > TURN_MS:
-        ends = time.time() + turn_ms / 1000
-        db.execute("REPLACE INTO turns VALUES (?, ?, ?)", (room, writer, ends))
-
-
 def _receipts(db: Connection, room: str, keys: Sequence[bytes], now: float) -> dict[bytes, bytes]:
-    # One query for many keys, as each query must win the GIL back from the busy event loop.
     found: dict[bytes, bytes] = {}
     for at in range(0, len(keys), 500):
         some = keys[at : at + 500]
@@ -243,27 +256,17 @@ def add_blob(db: Connection, room: str, name: str, content: bytes) -> None:
     )
 
 
-def receipt_row(room: str, receipt: StoredReceipt, now: float) -> tuple[object, ...]:
-    key, body, ttl_s = receipt
-    return room, key, body, None if ttl_s is None else now + ttl_s
-
-
 def add_batch(db: Connection, room: str, batch: Batch) -> None:
-    db.execute("INSERT OR IGNORE INTO rooms VALUES (?)", (room,))
     db.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", (room, *batch.head, batch.body))
 
 
-def _add_receipts(db: Connection, room: str, receipts: Sequence[StoredReceipt], now: float) -> None:
-    # Each append can sweep more than it adds, so expired receipts never pile up.
-    db.execute(
-        "DELETE FROM receipts WHERE (room, key) IN"
-        " (SELECT room, key FROM receipts WHERE expires <= ? LIMIT ?)",
-        (now, len(receipts) + _SWEEP_ROWS),
+def add_receipts(db: Connection, receipts: Iterable[tuple[str, StoredReceipt]], now: float) -> None:
+    rows = (
+        (room, key, body, None if ttl_s is None else now + ttl_s)
+        for room, (key, body, ttl_s) in receipts
     )
-    for at in range(0, len(receipts), 200):
-        some = receipts[at : at + 200]
-        rows = [receipt_row(room, receipt, now) for receipt in some]
+    while some := list(islice(rows, 200)):
         db.execute(
-            f"REPLACE INTO receipts VALUES {','.join(['(?, ?, ?, ?)'] * len(rows))}",
-            [field for row in rows for field in row],
+            f"REPLACE INTO receipts VALUES {','.join(['(?, ?, ?, ?)'] * len(some))}",
+            [field for row in some for field in row],
         )

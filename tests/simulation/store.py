@@ -81,6 +81,10 @@ class FakeStore:
     async def head(self, room):
         return await self._call(lambda: self._rooms[room].head)
 
+    async def heads(self, rooms):
+        kept = self._rooms
+        return await self._call(lambda: {id_: kept[id_].head for id_ in rooms if kept[id_].batches})
+
     async def read(self, room, after, limit):
         def read():
             batches = self._rooms[room].batches

@@ -2,18 +2,19 @@
 -- The conditional append. Redis cannot roll a script back, so every check comes before the log or
 -- a receipt is written. The first line makes a full Redis refuse the whole script.
 --
--- Four keys and ten arguments are followed, for each receipt, by its two keys (where it is kept
+-- Four keys and eleven arguments are followed, for each receipt, by its two keys (where it is kept
 -- for ever, or for a time) and its three arguments (key, body, seconds to live or '').
 -- The last argument is the length of turn that this writer needs.
 -- Returns the outcome, and how many milliseconds remain of another writer's turn.
 
 local log, head, turn, queue = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local writer, inboxes, turn_ms, news, hint = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
-local expected, new_head, version, hash, body = ARGV[6], ARGV[7], ARGV[8], ARGV[9], ARGV[10]
+local writer, inboxes, turn_ms = ARGV[1], ARGV[2], ARGV[3]
+local news, hint, is_listening = ARGV[4], ARGV[5], ARGV[6] == '1'
+local expected, new_head, version, hash, body = ARGV[7], ARGV[8], ARGV[9], ARGV[10], ARGV[11]
 local count = (#KEYS - 4) / 2
 
 local function receipt(n)
-  return KEYS[3 + 2 * n], KEYS[4 + 2 * n], ARGV[8 + 3 * n], ARGV[9 + 3 * n], ARGV[10 + 3 * n]
+  return KEYS[3 + 2 * n], KEYS[4 + 2 * n], ARGV[9 + 3 * n], ARGV[10 + 3 * n], ARGV[11 + 3 * n]
 end
 
 -- Gives the turn to the writer that has waited longest, if one is waiting, and wakes it.
@@ -67,7 +68,9 @@ for n = 1, count do
 end
 
 if version ~= '' then
-  redis.call('PUBLISH', news, hint) -- First, as an ACL may forbid it. Nobody hears until we end.
+  if not is_listening or redis.pcall('PUBSUB', 'NUMSUB', news)[2] ~= 1 then
+    redis.call('PUBLISH', news, hint) -- First, as an ACL may forbid it. Nobody hears until we end.
+  end
   redis.call('XADD', log, version .. '-0', 'hash', hash, 'body', body)
   redis.call('SET', head, new_head)
 end

@@ -54,6 +54,15 @@ async def test_a_read_starts_at_the_batch_holding_the_next_version(store, after,
     assert await store.read("r", after, limit) == [batch(version) for version in versions]
 
 
+async def test_the_heads_of_many_rooms_come_at_once_but_for_those_with_no_log(store):
+    for room in ("a", "b", "b", "deleted", "not asked for"):
+        await append_next(store, room)
+    await store.delete("deleted")
+    found = await store.heads(["a", "missing", "deleted", "b"])
+    assert found == {"a": batch(1).head, "b": batch(2).head}
+    assert await store.heads([]) == {}
+
+
 @pytest.mark.parametrize("expected", [EMPTY, Head(2, "ff"), batch(2).head._replace(version=5)])
 @pytest.mark.parametrize("late", [batch(6), None])
 async def test_an_append_to_another_head_stores_nothing(store, expected, late):

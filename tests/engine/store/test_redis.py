@@ -55,6 +55,7 @@ async def test_every_call_reports_a_dead_redis_as_unavailable(store, own_redis):
     failures = await asyncio.gather(
         store.append("r", batch(1).head, batch(2), []),
         store.head("r"),
+        store.heads(["r"]),
         store.read("r", 0, 1),
         store.receipts("r", [b"k"]),
         store.put_blob("r", "b", b""),
@@ -108,6 +109,16 @@ async def test_listeners_outlive_a_restart_and_are_told_to_catch_up(open_store, 
         assert await queue.get() == HINT
         await there.publish(room, b"back")
         assert await queue.get() == b"back"
+
+
+async def test_a_hint_is_published_only_if_another_process_may_hear_it(open_store, own_redis):
+    here, there = open_store(), open_store()
+    await listen(here, "r")
+    await append_next(here, "r")
+    assert "cmdstat_publish" not in own_redis.client.info("commandstats")
+    heard = await listen(there, "r")
+    await append_next(here, "r")
+    assert await heard.get() == HINT
 
 
 async def test_many_rooms_share_one_listening_connection_and_a_bounded_pool(store, own_redis):
