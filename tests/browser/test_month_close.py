@@ -237,7 +237,8 @@ def test_two_people_and_the_agent_close_a_month(server, visit, budget, tmp_path)
     }.items():
         row = changes.get_by_role("row", name=re.compile(f"^{cell} "))
         expect(row).to_contain_text(text)
-    expect(changes.get_by_role("button", name="Restore", exact=True)).to_have_count(1)
+    restoring = changes.get_by_role("row").get_by_role("button", name="Restore")
+    expect(restoring).to_have_text(["Restore 24,000.00…"])
     ana.press("Escape")
 
     ben.page.get_by_role("tab", name="Summary").click()

@@ -43,6 +43,7 @@ async def test_nothing_of_it_stays_readable_in_the_sqlite_file(tmp_path, opened)
     store, slow = opened(Storage(data=tmp_path)), opened(Storage(data=tmp_path))
     secret, kept = await asyncio.gather(fill(store, "room", 100), fill(store, "other", 100))
     await store.delete("room")
+    assert await store.heads(["room"]) == {}
     await write_late(slow, "room")
     on_disk = b"".join(path.read_bytes() for path in tmp_path.iterdir())
     assert (on_disk.count(secret), kept in on_disk, b"late" in on_disk) == (0, True, False)

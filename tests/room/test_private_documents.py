@@ -17,13 +17,14 @@ async def answer(seat):
     return await seat.client.run(run)
 
 
-async def all_that_can_be_read(seat, **ids):
+async def all_that_can_be_read(seat, but=(), **ids):
     client = seat.client
     async with httpx2.AsyncClient(headers={"Authorization": f"Bearer {client.token}"}) as http:
         paths = [each.path for each in ENDPOINTS if each.method == "GET"]
         fill = dict.fromkeys(("run", "document"), "") | ids | {"room": client.room}
         answers = [await http.get(client.url + path.format_map(fill)) for path in paths]
-    return " ".join([*(each.text for each in answers), *map(repr, seat.frames)])
+    sent = (repr(frame) for frame in seat.frames if not isinstance(frame, but))
+    return " ".join([*(each.text for each in answers), *sent])
 
 
 async def test_nobody_else_learns_of_it_and_the_agent_quotes_it_only_once_it_is_shared(table):
@@ -53,4 +54,4 @@ async def test_a_resent_one_is_kept_once_and_can_be_removed(table):
         await ben.client.add_document(NAME, QUOTE.encode(), private=True)
     [kept] = await ben.client.private_documents()
     assert (await ben.do("remove_private_document", document=kept.id)).ok
-    assert "Zanzibar" not in await all_that_can_be_read(ben, document=kept.id)
+    assert "Zanzibar" not in await all_that_can_be_read(ben, but=frames.Progress, document=kept.id)

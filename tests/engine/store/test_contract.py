@@ -55,10 +55,9 @@ async def test_a_read_starts_at_the_batch_holding_the_next_version(store, after,
 
 
 async def test_the_heads_of_many_rooms_come_at_once_but_for_those_with_no_log(store):
-    for room in ("a", "b", "b", "deleted", "not asked for"):
+    for room in ("a", "b", "b", "not asked for"):
         await append_next(store, room)
-    await store.delete("deleted")
-    found = await store.heads(["a", "missing", "deleted", "b"])
+    found = await store.heads(["a", "missing", "b"])
     assert found == {"a": batch(1).head, "b": batch(2).head}
     assert await store.heads([]) == {}
 
