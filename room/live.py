@@ -32,6 +32,8 @@ from room.watching import Watching
 _HELLO_DEADLINE_S = 30
 _FIRST_VALUES_WAIT_S = 3
 _RESUMED_VALUES_WAIT_S = 1
+_WORTH_WAITING_CELLS = 300_000
+"""A larger room's first results take longer than those waits, so they follow its cells."""
 _CLOSE_DEADLINE_S = 1
 _OP_ID = re.compile(r'"op_id" ?: ?"(?:[^"\\]|\\.){1,768}"')
 _CLEAN_CLOSES = (1000, 1001)
@@ -118,8 +120,9 @@ class _Stay:
         await self._pace(limits.SEARCH_RATE)
         # Whoever comes back to a restarted server has edits to save, and its calculator is cold.
         wait_s = _RESUMED_VALUES_WAIT_S if hello.history else _FIRST_VALUES_WAIT_S
-        with suppress(TimeoutError):
-            await asyncio.wait_for(room.calculation.settled(), wait_s)
+        if room.state.book.filled <= _WORTH_WAITING_CELLS:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(room.calculation.settled(), wait_s)
         known = await room.find_head(hello.history) if hello.history else None
         if len(audience.connections) >= limits.CONNECTIONS_MAX:
             message = f"A server takes at most {limits.CONNECTIONS_MAX:,} connections to a room"

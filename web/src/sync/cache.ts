@@ -9,7 +9,7 @@ const TOTAL = /\b(SUM|AVERAGE|SUBTOTAL)\(/i;
 
 export type Content = Readonly<
   Omit<Cell, "cell"> & {
-    /** A new formula, whose result has not come yet. */
+    /** A formula whose result has not come yet. */
     calculating?: boolean;
   }
 >;
@@ -68,7 +68,7 @@ export class Cache {
   }
 
   /** What is stale stays, rather than leave a blank, until all that is `inView` can replace it. */
-  load({ ranges, cells }: Watched, inView: readonly Area[]): void {
+  load({ ranges, cells, values_version }: Watched, inView: readonly Area[]): void {
     const fresh = ranges.map(parseArea);
     if (this.stale && inView.every((area) => outside(area, fresh).length === 0)) {
       this.clear();
@@ -79,7 +79,11 @@ export class Cache {
       i < AREAS_KEPT || inView.some((v) => overlaps(v, area));
     this.forget([...fresh, ...older.filter((area, i) => !isKept(area, i))]);
     this.areas = [...fresh, ...older.filter(isKept)];
-    for (const { cell, ...content } of cells) this.set(parsePlace(cell), content);
+    const hasResults = values_version >= 0; // A large room opens before its first are in.
+    for (const { cell, ...content } of cells) {
+      const isAwaited = !hasResults && content.formula !== null;
+      this.set(parsePlace(cell), isAwaited ? { ...content, calculating: true } : content);
+    }
   }
 
   write({ cell, value, formula, format }: Change, version: number, author: Author): void {
