@@ -11,6 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from engine import limits
 from engine.calc.replica import Closed
+from engine.log import UnreadableLog
 from engine.reading import events_after
 from engine.rules.commands import Command
 from engine.rules.receipts import Data, Receipt
@@ -65,6 +66,8 @@ async def serve_socket(hub: Hub, socket: WebSocket) -> None:
                 raise RoomDeleted
     except RoomDeleted as error:
         code, problem = _NOT_ALLOWED, frames.Problem(error="room_deleted", message=str(error))
+    except UnreadableLog as error:
+        code, problem = _NOT_ALLOWED, frames.Problem(error="unreadable_log", message=str(error))
     except ValidationError as error:
         message = f"The first frame must be a hello with a token. {explain(error)}"
         code, problem = _NOT_ALLOWED, frames.Problem(error="unauthorized", message=message)
@@ -128,6 +131,7 @@ class _Stay:
             message = f"A server takes at most {limits.CONNECTIONS_MAX:,} connections to a room"
             raise RequestError(429, "room_full", message)
         access.authenticate(room, hello.token)  # They may have been shut out during those waits.
+        self._served.broadcast.check_locks()  # It follows no commit while nobody is connected.
         # From here the client misses nothing, but is sent nothing until this returns.
         audience.connections.add(self._me)
         head, version, history = room.head, room.state.version, room.history

@@ -25,6 +25,7 @@ _STATUS = {
     "not_found": 404,
     "room_deleted": 410,
     "room_full": 429,
+    "unreadable_log": 500,
 }
 
 

@@ -1,6 +1,9 @@
 """The websocket's frames."""
 
+import asyncio
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from websockets.asyncio.client import connect
@@ -8,7 +11,8 @@ from websockets.asyncio.client import connect
 from engine import limits
 from engine.limits import LISTED_CELLS_MAX
 from room import frames
-from room.client import Client, RequestError
+from room.client import Client, RequestError, commands
+from room.server import sqlite_path
 
 
 def results(seat):
@@ -90,3 +94,22 @@ async def test_everyone_is_told_what_an_import_had_to_change(table):
     [warning] = (await table.ana.client.upload("costs.csv", b"Rent,200\n")).warnings
     told = await table.ben.sees(frames.Events, lambda f: f.events[0].type == "message_said")
     assert (told.events[0].author.name, warning in told.events[0].text) == ("Sheetroom", True)
+
+
+async def test_the_first_to_connect_is_told_of_the_end_of_a_lock_just_taken(serve, sit):
+    ana = await Client.create((await serve()).url, "Q3", "Ana")
+    lock = commands.Lock(op_id="1", range="Sheet1!A1", as_of=(await ana.info()).version)
+    assert (await ana.send(lock)).ok
+    seat = await sit(ana)
+    assert (await seat.sees(frames.Snapshot)).room.locks
+    assert (await seat.do("unlock", range="A1")).ok
+    await seat.sees(frames.Locks, lambda frame: not frame.locks)
+
+
+async def test_a_room_that_cannot_be_read_says_so(serve, sit, tmp_path):
+    async with await Client.create((await serve()).url, "Q3", "Ana") as ana:
+        with closing(sqlite3.connect(sqlite_path(tmp_path))) as db, db:
+            db.execute("UPDATE batches SET body = substr(body, 1, 20)")
+    with pytest.raises(RequestError, match="is damaged") as failure:
+        await asyncio.wait_for(sit(Client((await serve()).url, ana.room, ana.token)), 20)
+    assert (failure.value.status, failure.value.error) == (500, "unreadable_log")
