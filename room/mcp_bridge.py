@@ -14,17 +14,15 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from room.client import answers
 from room.errors import RequestError
 
 T = TypeVar("T")
 _LINK = re.compile(r"(https?://[^?#\s]+?)/(?:r|api/rooms)/(\w+)(?:/mcp)?/?(?:[?#].*)?")
 _TOKEN = re.compile(r"[\w-]+", re.ASCII)
 _TIMEOUT = httpx2.Timeout(300, connect=10)
-_REFUSALS = {
-    401: "The room does not know the token in SHEETROOM_TOKEN. Its agent may have been removed.",
-    403: "SHEETROOM_TOKEN is a person's token. A host gets an agent's from “Add an agent”.",
-    404: "The server has no such room.",
-}
+_UNKNOWN = "The room does not know the token in SHEETROOM_TOKEN. Its agent may have been removed."
+
 logger = logging.getLogger(__name__)
 
 
@@ -109,7 +107,8 @@ async def _instructions(client: Client) -> str | None:
 
 async def _check(response: httpx2.Response) -> None:
     """The SDK would report each of these as just "an error response"."""
-    if response.status_code == 403 and b'"unknown_host"' in await response.aread():
-        raise RequestError(403, "refused", response.json()["message"])
-    if message := _REFUSALS.get(response.status_code):
-        raise RequestError(response.status_code, "refused", message)
+    if response.status_code == 401:
+        raise RequestError(401, "unauthorized", _UNKNOWN)
+    if response.status_code in (403, 404, 410):
+        await response.aread()
+        raise answers.failure(response)

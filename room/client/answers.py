@@ -8,10 +8,13 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
+import httpx2
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from engine.sheet.style import CellStyle
+from room.bodies import Failure
+from room.errors import RequestError
 
 _TAGS = ("type", "status", "ok")
 """The first of these that a shape has tells it from the others in a union."""
@@ -24,6 +27,14 @@ def read(shape: Any, sent: str | bytes) -> Any:
         return _adapter(shape).validate_json(sent, extra="ignore")
     except ValidationError:
         return _around_the_new(shape, from_json(sent))
+
+
+def failure(response: httpx2.Response) -> RequestError:
+    try:
+        told = Failure.model_validate_json(response.content)
+    except ValidationError:  # A proxy answered.
+        return RequestError(response.status_code, "http_error", response.reason_phrase)
+    return RequestError(response.status_code, told.error, told.message)
 
 
 def _around_the_new(shape: Any, sent: Any) -> Any:

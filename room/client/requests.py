@@ -22,7 +22,6 @@ from engine.views.proposals import Preview
 from room import bodies
 from room.client import answers
 from room.client.live import Live
-from room.errors import RequestError
 from room.frames import ServerFrame
 
 T = TypeVar("T", bound=BaseModel)
@@ -239,9 +238,6 @@ class Client:
             await asyncio.sleep(wait_s)
             waited_s += wait_s
             response = await self._http.send(request)
-        if response.is_success:
-            return response.content
-        if response.headers.get("content-type") != "application/json":  # A proxy answered.
-            raise RequestError(response.status_code, "http_error", response.reason_phrase)
-        failure = bodies.Failure.model_validate_json(response.content)
-        raise RequestError(response.status_code, failure.error, failure.message)
+        if not response.is_success:
+            raise answers.failure(response)
+        return response.content

@@ -5,6 +5,7 @@ import httpx2
 import pytest
 from mcp import MCPError
 
+from room import mcp_bridge
 from room.client import Client
 from room.errors import RequestError
 from room.server import open_store
@@ -228,6 +229,17 @@ async def test_the_bridge_outlives_a_restart_of_the_server(spawn, tmp_path):
         assert "did not answer" in await agent.error("outline")
         server.start("serve", "--data", tmp_path)
         assert await agent.call("say", text="Hello", op_id="hello") == said
+
+
+async def test_the_bridge_tells_of_a_draft_or_deleted_room_in_the_servers_words(table):
+    route, token = address(table.bot.client), table.bot.client.token
+    await table.ana.do("set_stage", stage="draft")
+    with pytest.raises(RequestError, match="is a draft"):
+        await mcp_bridge.bridge(route, token)
+    await table.ana.client.delete_room()
+    with pytest.raises(RequestError, match="deleted") as failure:
+        await mcp_bridge.bridge(route, token)
+    assert failure.value.status == 410
 
 
 async def test_the_bridge_says_in_one_line_why_it_cannot_start(table):

@@ -45,6 +45,20 @@ async def test_new_frames_and_events_are_passed_over_and_new_words_are_kept():
     assert (live.version, failure.value.error) == (9, "banned")
 
 
+async def test_a_proxys_own_json_is_a_request_error():
+    def refuse(connection, _):
+        response = connection.respond(502, '{"detail": "No upstream"}')
+        del response.headers["Content-Type"]
+        response.headers["Content-Type"] = "application/json"
+        return response
+
+    async with serve(None, "127.0.0.1", 0, process_request=refuse) as proxy:
+        url = f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
+        async with Client(url, "room", "token") as client:
+            with pytest.raises(RequestError, match="Bad Gateway"):
+                await client.info()
+
+
 async def test_a_real_answer_reads_the_same_with_a_new_field_in_every_object(table):
     def widened(sent):
         if isinstance(sent, dict):
