@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from engine.evidence.text import DocumentKind
 from engine.limits import TITLE_MAX_CHARS
 from engine.rules.commands import Message, Strict
+from room.bodies import PersonName
 from room.errors import explain
 
 _SHEETS = (".xlsx", ".csv")
@@ -26,7 +27,7 @@ class Paper(Strict):
 
 
 class Remark(Strict):
-    author: str
+    author: PersonName
     text: Message
     attachments: tuple[Path, ...] = ()
 

@@ -16,7 +16,7 @@ from engine.rules.receipts import Refusal
 from engine.rules.state import State
 from engine.rules.turn import Actor
 from room import access
-from room.bodies import CreatedRoom, NewParticipant, NewRoom
+from room.bodies import CreatedRoom, NewRoom
 from room.contents import BadContents, Contents, Paper, Remark
 from room.hub import Hub
 
@@ -74,7 +74,7 @@ async def _shelve(
 
 
 async def _say(room: OpenRoom, message: Remark, ids: dict[Path, str]) -> None:
-    name = NewParticipant(name=message.author, invite="-").name
+    name = message.author
     known = (p for p in room.state.participants.values() if p.name.casefold() == name.casefold())
     author = next(known, None) or access.authenticate(
         room, await access.admit(room, name, "member")

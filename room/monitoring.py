@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from engine.metrics import REGISTRY
 from room.door import Door
+from room.endpoint import bearer
 from room.errors import RequestError
 from room.hub import Hub
 
@@ -21,8 +22,7 @@ from room.hub import Hub
 def metrics_route(hub: Hub, token: str | None, door: Door) -> Route:
     async def metrics(request: Request) -> Response:
         if token:
-            sent = request.headers.get("authorization", "").encode("latin-1")
-            if not secrets.compare_digest(sent, f"Bearer {token}".encode()):
+            if not secrets.compare_digest(bearer(request).encode("latin-1"), token.encode()):
                 raise RequestError(401, "unauthorized", "Send the metrics token as a bearer token")
         elif not door.is_from_this_machine(request.headers):
             message = "Beyond localhost, metrics are served only with --metrics-token"

@@ -16,6 +16,7 @@ from room.doctor.findings import Finding, Findings, failure, ok, warning
 
 _URL = "redis://:PASSWORD@HOST:6379"
 _NEARLY_FULL = 0.9
+_CANNOT_WRITE = failure("It cannot write to its disk.", "Read its log; the disk may be full.")
 
 
 class _Setting(NamedTuple):
@@ -105,7 +106,7 @@ def _unusable(error: Exception, password: str | None) -> Finding:
         case errors.RedisClusterException():
             return failure(f"{said}.", "For a single Redis, leave +cluster out of --redis-url.")
         case _ if "MISCONF" in said:
-            return failure("It cannot write to its disk.", "Read its log; the disk may be full.")
+            return _CANNOT_WRITE
         case _:
             return failure(f"{said}.", "Check --redis-url: it must name a Redis 7 or later.")
 
@@ -138,7 +139,7 @@ def _state(info: dict[str, Any]) -> Iterator[Finding]:
     if info.get("role") == "slave":
         yield failure("It is a replica, and takes no edits.", "Name the primary in --redis-url.")
     if info.get("aof_last_write_status") == "err":
-        yield failure("It cannot write to its disk.", "Read its log; the disk may be full.")
+        yield _CANNOT_WRITE
     if (most := info.get("maxmemory")) and (used := info["used_memory"] / most) >= _NEARLY_FULL:
         found = failure if used >= 1 else warning
         text = f"It has used {used:.0%} of its memory. When it is full, no edit can be saved."

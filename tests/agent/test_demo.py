@@ -133,3 +133,9 @@ async def test_the_file_that_cannot_be_read_is_named(tmp_path):
         (tmp_path / name).write_text("Some words.")
     with pytest.raises(BadContents, match=r"^b\.pdf: The file is damaged"):
         await run_agent("Why?", sorted(tmp_path.iterdir()))
+
+
+async def test_a_room_files_unfit_author_is_named_before_a_room_is_made(tmp_path):
+    (tmp_path / "room.toml").write_text('[[messages]]\nauthor = " "\ntext = "Hello"')
+    with pytest.raises(BadContents, match=r"^room\.toml: messages\.0\.author"):
+        await run_agent("Why?", [tmp_path / "room.toml"])
