@@ -1,12 +1,11 @@
 """Each document's sentences and table rows, by the terms in them."""
 
 import re
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from threading import Lock
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
+from agent.recent import Recent
 from agent.sources.embedders import Embedder, Vector
 from agent.sources.figures import has_figure
 from agent.sources.names import actors, spoken_of
@@ -63,32 +62,11 @@ class Index(NamedTuple):
         return term in self.postings or any(term in self.blocks[at] for at in self.columns)
 
 
-_cached: OrderedDict[str, Index] = OrderedDict()
-_caching = Lock()
-_building: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+_indexes = Recent[Index](lambda index: len(index.entries) + 1)
 
 
 def index_of(source: Source) -> Index:
-    """Whoever asks while it is being built waits for that."""
-    with _caching:
-        building = _building.setdefault(source.document.content, Lock())
-    with building:
-        return _cached_or_built(source)
-
-
-def _cached_or_built(source: Source) -> Index:
-    key = source.document.content
-    with _caching:
-        if key in _cached:
-            _cached.move_to_end(key)
-            return _cached[key]
-    index = _build(source.text)
-    with _caching:
-        _cached[key] = index
-        size = sum(len(each.entries) + 1 for each in _cached.values())
-        while size > limits.INDEXED_PASSAGES_MAX and len(_cached) > 1:
-            size -= len(_cached.popitem(last=False)[1].entries) + 1
-    return index
+    return _indexes.get(source.document.content, lambda: _build(source.text))
 
 
 def _build(text: Text) -> Index:
