@@ -16,6 +16,11 @@ def unmarked(text: str) -> str:
     return _MARKER.sub("", text)
 
 
+def without_brackets(text: str) -> str:
+    """A title's or a question's own [1] must not pass for a citation."""
+    return text.replace("[", "(").replace("]", ")")
+
+
 def renumbered(text: str, numbers: Mapping[int, int]) -> str:
     def new(old: re.Match[str]) -> str:
         return str(numbers.get(int(old[0]), old[0]))

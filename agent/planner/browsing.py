@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from agent.conversation import Call, Reply
 from agent.display import excerpt
+from agent.markers import without_brackets
 from agent.planner.requests import bare, is_question, pattern
 from agent.planner.script import Script
 from agent.tools.search import Synthesis
@@ -60,12 +61,13 @@ def browse(errand: FetchArguments | QueryArguments, offered: Collection[str]) ->
         return Reply(off, declined=True)
     match (yield Call(tool, errand.model_dump_json(exclude_none=True))):
         case Kept(found=None, name=name):
-            return Reply(f"I stored {_plain(name)} among the room's documents. Ask me about it.")
+            name = without_brackets(name)
+            return Reply(f"I stored {name} among the room's documents. Ask me about it.")
         case Kept(found=Synthesis(answer=None, reason=reason)):
             return Reply(f"I stored the page, but it does not say. {reason}", declined=True)
         case Searched(found=Synthesis(answer=None, reason=reason), results=results):
             best = [f"{excerpt(each.title, 80)} ({each.url})" for each in results[:_LISTED_MAX]]
-            tried = f" The first results are: {_plain('; '.join(best))}." if best else ""
+            tried = f" The first results are: {without_brackets('; '.join(best))}." if best else ""
             return Reply(f"{reason}{tried}", declined=True)
         case Kept(found=Synthesis() as found) | Searched(found=found):
             return Reply(found.answer or "", gap=found.reason)
@@ -73,8 +75,3 @@ def browse(errand: FetchArguments | QueryArguments, offered: Collection[str]) ->
             return Reply(why, declined=True)
         case _:
             return Reply("", declined=True)  # The run's ending tells of the failure.
-
-
-def _plain(text: str) -> str:
-    """A title's [1] must not pass for a citation."""
-    return text.replace("[", "(").replace("]", ")")

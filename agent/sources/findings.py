@@ -1,10 +1,9 @@
 """What a search of the documents found."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from engine.evidence.text import Evidence
-
-Confidence: TypeAlias = Literal["high", "medium", "low"]
+from engine.rules.steps import Confidence
 
 
 class Passage(NamedTuple):

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from agent.display import excerpt
+from agent.markers import without_brackets
 from agent.sources.choosing import Choice, choose
 from agent.sources.composing import compose
-from agent.sources.findings import Confidence, Findings, Passage
+from agent.sources.findings import Findings, Passage
 from agent.sources.grounding import Hit
 from agent.sources.index import index_of
 from agent.sources.meaning import with_meaning
@@ -17,6 +18,7 @@ from agent.sources.spelling import mended
 from agent.sources.terms import abbreviated, framing, spelt
 from engine import limits
 from engine.evidence.source import Source
+from engine.rules.steps import Confidence
 
 THRESHOLD = 0.54
 _HIGH = 0.8
@@ -99,8 +101,7 @@ def _no_source(unanswered: Sequence[Part]) -> str:
 
 
 def _named(part: Part, max_chars: int) -> str:
-    text = part.text.replace("[", "(").replace("]", ")")
-    return f'"{excerpt(text, max_chars)}"'
+    return f'"{excerpt(without_brackets(part.text), max_chars)}"'
 
 
 def _why(part: Part, hits: Sequence[Hit], sources: Sequence[Source], threshold: float) -> str:

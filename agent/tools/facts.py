@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from agent.sources.findings import Citation, Confidence, Findings
+from agent.sources.findings import Citation, Findings
+from engine.rules.steps import Confidence
 from engine.sheet.values import Value
 
 _RANKED: tuple[Confidence, ...] = ("low", "medium", "high")
@@ -20,6 +21,11 @@ def holds_prose(texts: Iterable[object]) -> bool:
         for text in texts
         if isinstance(text, str)
     )
+
+
+def in_quotes(code: str | None) -> list[str]:
+    """The texts that a formula or a number format holds."""
+    return (code or "").split('"')[1::2]
 
 
 class Statement(NamedTuple):

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from agent.display import excerpt
 from agent.port import Pending
-from agent.tools.facts import Facts, holds_prose
+from agent.tools.facts import Facts, holds_prose, in_quotes
 from agent.tools.read import date_of
 from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted
 from engine.limits import LISTED_MAX
@@ -89,7 +89,7 @@ async def _outline(context: Context, arguments: OutlineArguments) -> Result[Outl
     counts = {"sheet": len(sheets), "defined name": len(names), "document": found.documents}
     summary = ", ".join(counted(count, noun) for noun, count in counts.items())
     texts = [*(each.name for each in found.sheets), *(each.name for each in found.names)]
-    texts += (quoted for each in found.names for quoted in each.formula.split('"')[1::2])
+    texts += (quoted for each in found.names for quoted in in_quotes(each.formula))
     texts += (each.reason or "" for each in found.your_proposals)
     texts += (text for table in found.tables for text in (table.name, *table.columns))
     shown = [v for each in sheets for row in (each.top_rows or {}).values() for v in row.values()]

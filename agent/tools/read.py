@@ -8,7 +8,7 @@ from pydantic import Field
 
 from agent.display import display, excerpt
 from agent.tools.dense import ranges_by
-from agent.tools.facts import Facts, holds_prose
+from agent.tools.facts import Facts, holds_prose, in_quotes
 from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted
 from engine.limits import LISTED_MAX, READ_PAGE_CELLS, READ_PAGE_CHARS
 from engine.reading import Reading
@@ -108,8 +108,7 @@ async def _read(context: Context, arguments: ReadArguments) -> Result[Cells]:
 
 
 def _texts(cell: Cell) -> list[Value]:
-    """Its value, and whatever its formula or format has in quotes."""
-    return [cell.value, *f"{cell.formula} {cell.format}".split('"')[1::2]]
+    return [cell.value, *in_quotes(cell.formula), *in_quotes(cell.format)]
 
 
 def _span(page: Cells) -> str | None:

@@ -5,14 +5,14 @@ import asyncio
 from pydantic import Field
 
 from agent.markers import renumbered
-from agent.sources.findings import Confidence, Findings
+from agent.sources.findings import Findings
 from agent.sources.search import THRESHOLD, search
 from agent.tools.facts import Facts, Statement
 from agent.tools.tool import Context, Result, Tool, counted
 from engine.limits import MESSAGE_MAX_CHARS
 from engine.rules.commands import Strict
 from engine.rules.receipts import Data
-from engine.rules.steps import Touched
+from engine.rules.steps import Confidence, Touched
 
 
 class SearchArguments(Strict):

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from agent.display import excerpt
-from agent.tools.facts import Facts, holds_prose
+from agent.tools.facts import Facts, holds_prose, in_quotes
 from agent.tools.tool import Context, Looking, Result, Snapshot, Tool, counted
 from engine.limits import LISTED_MAX
 from engine.reading import Reading
@@ -50,7 +50,7 @@ class Links(Snapshot):
 async def _trace(context: Context, arguments: TraceArguments) -> Result[Links]:
     links = await asyncio.to_thread(_links, await context.room.read(arguments.proposal), arguments)
     texts = [text for each in links.found for text in (each.label, each.value)]
-    texts += (text for each in links.found for text in (each.formula or "").split('"')[1::2])
+    texts += (text for each in links.found for text in in_quotes(each.formula))
     return Result(
         links,
         counted(links.count, arguments.direction[:-1]),
