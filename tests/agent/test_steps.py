@@ -63,6 +63,13 @@ async def test_context_is_the_twelve_that_bear_most_without_the_agents_own(
     assert step.counts == {"messages": 11, "attachments": 1, "present": 2}
 
 
+async def test_someone_who_was_removed_is_not_counted_as_present(desk, clock):
+    await desk.room.services.store.touch(desk.room.id, {BEN.participant: clock() + 60})
+    assert (await desk.send(ANA, "remove_participant", name="Ben")).ok
+    desk.start(Scripted(("collect_context", {"question": "Who is here?"})))
+    assert (await desk.ask("Who is here?")).steps[0].counts["present"] == 1
+
+
 async def test_a_run_takes_only_the_steps_that_it_needs(room):
     run = await room.ask("Did churn fall?")
     assert (run.status, run.proposals, run.citations[0].document) == ("ok", [], "pack.txt")
