@@ -67,7 +67,7 @@ async def serve(
         await warn_if_unsafe(storage)
         if files or documents:
             contents = await asyncio.to_thread(contents_of, files, documents)
-            name = options.name or getpass.getuser()
+            name = options.name or _login()
             made, warnings = await make_room(hub, contents, name, options.locale)
             for warning in warnings:
                 typer.secho(warning, fg="yellow")
@@ -99,6 +99,13 @@ async def serve(
         async with collecting():
             await server.web_server(app).serve([listening])
             logger.info("Stopped")  # Before any await, which the signal will cancel.
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container may run as a user that has no name.
+        return "Host"
 
 
 def _print_links(made: CreatedRoom, url: str, share_url: str | None) -> None:

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from room import hosting
 from room.cli import EXAMPLE
 from room.client import Client
 from tests.harness.servers import ROOT, SHEETROOM, clean_environment
@@ -97,3 +98,10 @@ async def test_ctrl_c_stops_a_server_that_has_clients(spawn, tmp_path):
     async with await Client.join(server.link) as host, host.live():
         server.process.send_signal(signal.SIGINT)
         assert await asyncio.to_thread(server.process.wait, 20) == 0
+
+
+def test_a_user_with_no_login_can_host(monkeypatch):
+    for name in ("LOGNAME", "USER", "LNAME", "USERNAME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("os.getuid", lambda: 1_234_567, raising=False)
+    assert hosting._login() == "Host"
