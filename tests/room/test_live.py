@@ -110,6 +110,6 @@ async def test_a_room_that_cannot_be_read_says_so(serve, sit, tmp_path):
     async with await Client.create((await serve()).url, "Q3", "Ana") as ana:
         with closing(sqlite3.connect(sqlite_path(tmp_path))) as db, db:
             db.execute("UPDATE batches SET body = substr(body, 1, 20)")
-    with pytest.raises(RequestError, match="is damaged") as failure:
+    with pytest.raises(RequestError, match="The log") as failure:
         await asyncio.wait_for(sit(Client((await serve()).url, ana.room, ana.token)), 20)
     assert (failure.value.status, failure.value.error) == (500, "unreadable_log")
