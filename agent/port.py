@@ -14,8 +14,8 @@ from engine.rules.events import EditApplied, Plan, ProposalMade
 from engine.rules.internal import AgentCommand, EditRange
 from engine.rules.planning import make_plan
 from engine.rules.receipts import Applied, Data, Proposed, Receipt, Refusal
-from engine.rules.standing import shut_out
-from engine.rules.state import AGENT, Proposal, State
+from engine.rules.standing import attending
+from engine.rules.state import Proposal, State
 from engine.rules.turn import Actor, Moment, Turn
 from engine.sheet import cell_lists
 from engine.sheet.stamps import UNWRITTEN, Sight
@@ -103,9 +103,7 @@ class OpenRoomTools:
 
     async def present(self) -> int:
         stored = await self.room.services.store.present(self.room.id, self.now())
-        state = self.room.state
-        known = stored & state.participants.keys()
-        return len({id_ for id_ in known if not shut_out(state, id_)} | {AGENT.id})
+        return len(attending(self.room.state, stored))
 
     async def read(self, proposal: str | None = None) -> reading.Reading:
         await self.room.sync()

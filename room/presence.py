@@ -9,7 +9,7 @@ from engine.files.progress import Report, Stage
 from engine.limits import PRESENCE_TTL_S
 from engine.open_room import OpenRoom
 from engine.rules.receipts import Author
-from engine.rules.standing import shut_out
+from engine.rules.standing import attending
 from engine.rules.state import AGENT
 from engine.store.interface import StoreUnavailable
 from room import frames
@@ -135,10 +135,7 @@ class Presence:
         if seen:
             await self._store.touch(room, {id_: at + PRESENCE_TTL_S for id_, at in seen.items()})
         stored = await self._store.present(room, self._room.services.clock())
-        # The built-in agent is wherever the room is open.
-        state = self._room.state
-        known = stored & state.participants.keys()
-        present = {id_ for id_ in known if not shut_out(state, id_)} | {AGENT.id}
+        present = attending(self._room.state, stored)
         if present != self._present:
             came, gone, self._present = present - self._present, self._present - present, present
             self._show(_News(selections=dict.fromkeys(gone)))

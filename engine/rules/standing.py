@@ -30,6 +30,12 @@ def shut_out(state: State, participant: int) -> Refusal | None:
     return IS_A_DRAFT if state.stage == "draft" and role != "host" and not is_ours else None
 
 
+def attending(state: State, seen: set[int]) -> set[int]:
+    """Those lately seen who may still be here. The built-in agent is wherever the room is open."""
+    known = seen & state.participants.keys()
+    return {id_ for id_ in known if not shut_out(state, id_)} | {AGENT.id}
+
+
 def barred(state: State, participant: int, command: str) -> Refusal | None:
     """It names what is allowed, so a new kind of command is refused without a word here."""
     if refusal := shut_out(state, participant):
