@@ -34,6 +34,8 @@ def test_text_typed_while_the_server_is_down_applies_in_order(spawn, visit, work
     ana.enter("B2", "2")
     ana.sees(B2="2")
     expect(ana.status).to_contain_text("3 changes waiting")
+    ben.button("Defined names").click()
+    ben.button("Close").click()
     ben.enter("C3", "waited")
     ben.begin("B3", "3")
 

@@ -5,7 +5,8 @@ import { COLUMNS_MAX, ROWS_MAX } from "../protocol";
 import { formatPlace, height, holds, parsePlace, placesOf, width } from "../sheet/address";
 import type { Area, Place } from "../sheet/address";
 import { display, faithful, plain } from "../sheet/display";
-import { shiftFormula, shiftPlace, type Shift } from "../sheet/shift";
+import { shiftFormula } from "../sheet/references";
+import { shiftPlace, type Shift } from "../sheet/shift";
 import { formatTsv } from "../sheet/tsv";
 import type { Seen } from "../sync/view";
 import { checkCellCount, type Input } from "../sync/writer";
@@ -41,7 +42,10 @@ export function inputOf({ place, cell }: Copied): Input {
   if (unsaved && "copied_from" in unsaved && unsaved.copied_from) {
     throw new Error("A pasted formula can be copied again once it is saved.");
   }
-  const content = formula ? { formula, copied_from: place && formatPlace(place) } : valueOf(cell);
+  const copied_from = place && formatPlace(place);
+  const isTyped = unsaved && "typed" in unsaved;
+  const source = formula && (isTyped ? { typed: formula } : { formula });
+  const content = source ? { ...source, copied_from } : valueOf(cell);
   // Text that the server has yet to read may bring a format of its own.
   return { ...content, format: format ?? (unsaved ? undefined : "General"), style: style ?? {} };
 }

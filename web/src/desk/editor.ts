@@ -2,11 +2,12 @@ import { Completer } from "../formula/completer";
 import { isFormula, referencesIn, wantsReference, type Reference } from "../formula/reading";
 import { formatBox, formatArea, type Area, type Place } from "../sheet/address";
 import { editable } from "../sheet/display";
-import { shiftFormula, shiftPlace, type Shift } from "../sheet/shift";
+import { readsAsFormula, shiftFormula } from "../sheet/references";
+import { shiftPlace, type Shift } from "../sheet/shift";
 import type { Joined } from "../sync/session";
 import type { Shelf } from "../sync/shelf";
 import type { Basis, Seen } from "../sync/view";
-import type { Write } from "../sync/writer";
+import { typedInput, type Write } from "../sync/writer";
 
 /** A cell being typed in. `base` and `basis` are what the person saw when they began. */
 export type Draft = Readonly<{
@@ -133,8 +134,7 @@ export class Editor {
     if (!this.draft) return;
     const { place, text, original, base, basis } = this.draft;
     if (text !== original) {
-      const input = text === "" ? { value: null } : { typed: text };
-      this.joined.writer.edit([{ place, input, base }], basis);
+      this.joined.writer.edit([{ place, input: typedInput(text), base }], basis);
     }
     this.cancel();
   }
@@ -191,7 +191,7 @@ function shiftDraft(draft: Draft, shift: Shift): Draft | undefined {
   // A version that was not loaded must be read as of the first key press, so `as_of` must stay.
   if (!place || draft.adrift || typeof draft.base !== "number") return undefined;
   const follow = (text: string) =>
-    isFormula(text) ? shiftFormula(text, draft.place.sheet, shift) : text;
+    isFormula(text) || readsAsFormula(text) ? shiftFormula(text, draft.place.sheet, shift) : text;
   const { text, original, pointingAfter } = draft;
   return {
     ...draft,

@@ -5,11 +5,12 @@ import { FILLED_CELLS_MAX } from "../protocol";
 import { corner, formatArea, formatPlace, height, isWholeColumns } from "../sheet/address";
 import { isWholeRows, keyOf, size, span, width } from "../sheet/address";
 import type { Area, Place } from "../sheet/address";
+import { readsAsFormula } from "../sheet/references";
 import { shiftArea, type Shift } from "../sheet/shift";
 import { parseTsv } from "../sheet/tsv";
 import type { Joined } from "../sync/session";
-import type { Seen } from "../sync/view";
-import { checkCellCount, type Input, type Write } from "../sync/writer";
+import { versionSeen, type Seen } from "../sync/view";
+import { checkCellCount, typedInput, type Input, type Write } from "../sync/writer";
 import {
   copied,
   exactly,
@@ -77,18 +78,16 @@ export class Ranges {
     const exact = data.getData(EXACT_TYPE);
     if (!isOurs && exact) return this.write(JSON.parse(exact) as Input[][], at);
     if (!isOurs && text === "") return undefined;
-    const read = (typed: string) => (typed === "" ? { value: null } : { typed });
     const block: Input[][] = isOurs
       ? values.cells.map((row) => row.map(resultOf))
-      : parseTsv(text).map((row) => row.map(read));
+      : parseTsv(text).map((row) => row.map(typedInput));
     return this.write(block, at);
   }
 
   /** Ctrl+Enter: what is being typed goes in every selected cell, as if filled from its own. */
   enter(area: Area, { place, text, base }: Draft): void {
     checkCellCount(this.filter.countShown(area) * width(area));
-    const typed = text === "" ? { value: null } : { typed: text };
-    const input = text.startsWith("=") ? { typed: text, copied_from: formatPlace(place) } : typed;
+    const input = readsAsFormula(text) ? { typed: text, copied_from: formatPlace(place) } : typedInput(text);
     const writes = this.based(tile([[input]], this.filter.places(area)));
     const own = (write: Write) =>
       keyOf(write.place) === keyOf(place) ? { ...write, base } : write;
@@ -172,6 +171,6 @@ function clearing(cells: readonly Copied[][]): Write[] {
   return cells
     .flat()
     .flatMap(({ place, cell }) =>
-      place && isFilled(cell) ? [{ place, input: { value: null }, base: cell.version }] : [],
+      place && isFilled(cell) ? [{ place, input: { value: null }, base: versionSeen(cell) }] : [],
     );
 }

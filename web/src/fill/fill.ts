@@ -3,6 +3,7 @@
 import { copied, inputOf, isShowing } from "../desk/clip";
 import type { Desk } from "../desk/desk";
 import { height, isWholeColumns, isWholeRows, union, width, type Area } from "../sheet/address";
+import { versionSeen } from "../sync/view";
 import { checkCellCount } from "../sync/writer";
 import { modulo, seriesOf } from "./series";
 
@@ -56,7 +57,7 @@ export async function extendBeside(desk: Desk): Promise<void> {
   const target = { ...source, top, bottom: top + length - 1 };
   desk.select({ ...cursor, area: union(source, target) });
   // Only cells that were seen to be empty are filled, so the versions are those of that read.
-  const bases = rows.map((row) => own(row).map(({ version }) => version));
+  const bases = rows.map((row) => own(row).map(versionSeen));
   const base = (row: number, column: number) => bases[row - top]?.[column - source.left];
   await fill(desk, source, target, true, base);
 }

@@ -2,15 +2,13 @@
 
 import type { Desk } from "../desk/desk";
 import type { Run } from "../grid/ruler";
-import { WATCHED_RANGES_MAX, type RoomEvent } from "../protocol";
+import type { RoomEvent } from "../protocol";
 import { height, holds, placesOf, span, type Area, type Place } from "../sheet/address";
 import { display } from "../sheet/display";
 import { shiftArea, shiftPlace, type Shift } from "../sheet/shift";
 import { labelOf, tableAt } from "../sort/table";
 import type { Witness } from "../sync/session";
 import type { Seen } from "../sync/view";
-
-const TALL_ROWS = 2_000;
 
 /** It names what to leave out, so that a value which is new to the column shows. */
 type Condition = Readonly<{ without: ReadonlySet<string>; least?: number; most?: number }>;
@@ -76,12 +74,6 @@ export class Filter implements Witness {
       top = Math.max(top, row + 1);
     }
     return parts;
-  }
-
-  /** What to load for the panes in view, where long stretches of hidden rows lie in them. */
-  watched(panes: Area[]): Area[] {
-    const parts = panes.flatMap((pane) => (height(pane) > TALL_ROWS ? this.parts(pane) : pane));
-    return parts.length < WATCHED_RANGES_MAX ? parts : panes;
   }
 
   places(area: Area): Place[][] {

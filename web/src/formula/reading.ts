@@ -2,7 +2,7 @@
 
 import type { Outline } from "../protocol";
 import { formatArea, parseBox, type Area } from "../sheet/address";
-import { REFERENCE } from "../sheet/shift";
+import { REFERENCE } from "../sheet/references";
 import { areaOf, nameIn } from "../names/names";
 
 export type Book = Pick<Outline, "names" | "sheets">;

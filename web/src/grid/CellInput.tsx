@@ -6,7 +6,7 @@ import { FormulaField } from "../formula/FormulaField";
 import { isFormula } from "../formula/reading";
 import type { MenuAt } from "../room/Menu";
 import { formatBox, span } from "../sheet/address";
-import { cycleAnchors } from "../sheet/shift";
+import { cycleAnchors } from "../sheet/references";
 import type { Locate } from "./Mark";
 import { textIn } from "./paint";
 

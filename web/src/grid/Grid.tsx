@@ -35,7 +35,7 @@ export function Grid({ desk }: { desk: Desk }) {
 
   useEffect(() => {
     const panes = geometry.panes(viewport).map((box) => ({ ...box, sheet: sheet.name }));
-    session.watch([...desk.filter.watched(panes), span(cursor.active)]);
+    session.watch([...panes, span(cursor.active)]);
     looks.fit(viewport, type);
     session.select(cursor.area);
   });

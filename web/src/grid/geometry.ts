@@ -1,4 +1,4 @@
-import { COLUMNS_MAX, ROWS_MAX, type Arrangement } from "../protocol";
+import { COLUMNS_MAX, ROWS_MAX, WATCHED_RANGES_MAX, type Arrangement } from "../protocol";
 import { parseBox, size, type Box, type Place } from "../sheet/address";
 import { Ruler, type Run } from "./ruler";
 
@@ -8,6 +8,8 @@ const COLUMN_PX = 104;
 /** Excel's usual row is 15 points high. */
 const POINT_PX = ROW_PX / 15;
 const FROZEN_MAX_SHARE = { height: 0.5, width: 0.4 };
+/** Lines in view that lie further apart than this are loaded apart. */
+const GAP_MAX = { rows: 200, columns: 40 };
 
 /** The cells that scroll and are in view, and by how many pixels the first is out of it. */
 export type Viewport = Box & Readonly<{ dx: number; dy: number }>;
@@ -82,20 +84,14 @@ export class Geometry {
     return { top, left, bottom, right, dx, dy };
   }
 
-  /** What must be loaded to draw the view: each pane, or all that lie close together as one. */
+  /** What must be loaded to draw the view: its panes, without the long stretches hidden in them. */
   panes(view: Box): Box[] {
-    const { row, column } = this.frozen;
-    const split = (first: number, last: number, frozen: number): [number, number][] =>
-      !frozen
-        ? [[first, last]]
-        : first <= frozen + 1
-          ? [[1, last]]
-          : [
-              [1, frozen],
-              [first, last],
-            ];
-    return split(view.top, view.bottom, row).flatMap(([top, bottom]) =>
-      split(view.left, view.right, column).map(([left, right]) => ({ top, left, bottom, right })),
+    const { rows, columns, frozen } = this;
+    const down = [...rows.shown(1, frozen.row), ...rows.shown(view.top, view.bottom)];
+    const across = [...columns.shown(1, frozen.column), ...columns.shown(view.left, view.right)];
+    const sides = clusters(across, GAP_MAX.columns, 3);
+    return clusters(down, GAP_MAX.rows, (WATCHED_RANGES_MAX - 1) / sides.length).flatMap(
+      ([top, bottom]) => sides.map(([left, right]) => ({ top, left, bottom, right })),
     );
   }
 
@@ -163,6 +159,17 @@ export class Geometry {
   private scrolledY(view: Viewport): number {
     return this.rows.offset(view.top) - view.dy;
   }
+}
+
+/** The first and last of each group of lines that lie close together, in at most so many groups. */
+function clusters(lines: readonly number[], gapMax: number, most: number): [number, number][] {
+  const found: [number, number][] = [];
+  for (const line of lines.toSorted((a, b) => a - b)) {
+    const last = found.at(-1);
+    if (last && (line - last[1] <= gapMax || found.length + 1 > most)) last[1] = line;
+    else found.push([line, line]);
+  }
+  return found;
 }
 
 /** The start and length of as much of some lines as is in view. */

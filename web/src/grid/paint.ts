@@ -5,7 +5,7 @@ import { formatColor } from "numfmt";
 
 import type { CellStyle } from "../protocol";
 import type { Place } from "../sheet/address";
-import { display, displayOnce, isError } from "../sheet/display";
+import { displayOnce, isError, shortened } from "../sheet/display";
 import type { Seen } from "../sync/view";
 import { inkOn, legible } from "./colours";
 import type { Geometry } from "./geometry";
@@ -208,14 +208,9 @@ function clipTo(ctx: Context, { x, y, width, height }: Rectangle) {
 
 /** A number that is cut off reads as another number, so it is rounded or replaced by `###`. */
 function fitted(cell: Seen, fits: (text: string) => boolean): string {
-  const { value, format } = cell;
   const text = textIn(cell);
-  if (typeof value !== "number" || fits(text)) return text;
-  if (format && format !== "General") return "###";
-  const rounded = [6, 4, 2, 1].map((places) => String(Number(value.toFixed(places))));
-  return (
-    [...rounded.filter((short) => short !== "0"), display(value, "0.0E+00")].find(fits) ?? "###"
-  );
+  if (typeof cell.value !== "number" || fits(text)) return text;
+  return shortened(cell.value, cell.format).find(fits) ?? "###";
 }
 
 type Side = "top" | "right" | "bottom" | "left";

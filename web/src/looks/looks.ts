@@ -85,7 +85,7 @@ export class Looks {
     const { format = null, style = {}, clear = [] } = formatting;
     const set = Object.keys(style) as (keyof CellStyle)[];
     const patch = { format, style, properties: [...(clear === "all" ? [] : clear), ...set] };
-    this.request({ type: "format", range: formatArea(area), ...formatting });
+    if (!this.request({ type: "format", range: formatArea(area), ...formatting })) return;
     this.unread.push({ entry: this.desk.joined.outbox.pending.at(-1), area, patch });
     this.desk.session.changed();
   }
@@ -227,8 +227,8 @@ export class Looks {
     };
   }
 
-  private request(request: Request): void {
+  private request(request: Request): boolean {
     this.desk.editor.commit();
-    this.desk.joined.writer.request(request);
+    return this.desk.joined.writer.request(request);
   }
 }

@@ -1,12 +1,11 @@
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 
 import type { Desk } from "../desk/desk";
 import { focusSheet, isComposing } from "../grid/CellInput";
 import { Icon } from "../Icon";
 import { formatArea, formatBox, span } from "../sheet/address";
 import { areaOf, formulaFor, nameIn, nameOf } from "./names";
-
-const NamesDialog = lazy(() => import("./NamesDialog"));
+import { NamesDialog } from "./NamesDialog";
 
 export const NAME_BOX_ID = "name-box";
 
@@ -61,7 +60,7 @@ export function NameBox({ desk }: { desk: Desk }) {
       >
         <Icon name="down" />
       </button>
-      <Suspense>{isListing && <NamesDialog desk={desk} onClose={close} />}</Suspense>
+      {isListing && <NamesDialog desk={desk} onClose={close} />}
     </div>
   );
 }

@@ -16,7 +16,7 @@ type Form = Readonly<Omit<Name, "formula"> & { isNew: boolean; formula?: string;
 
 const BLANK: Form = { name: "", sheet: null, isNew: true };
 
-export default function NamesDialog({ desk, onClose }: { desk: Desk; onClose: () => void }) {
+export function NamesDialog({ desk, onClose }: { desk: Desk; onClose: () => void }) {
   const { replica, writer, view, outbox } = desk.joined;
   const { room, isReadOnly } = replica;
   const [form, setForm] = useState(BLANK);

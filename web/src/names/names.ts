@@ -2,7 +2,7 @@
 
 import type { Name, Outline } from "../protocol";
 import { formatBox, parseBox, quoteSheet, unquoteSheet, type Area } from "../sheet/address";
-import { REFERENCE } from "../sheet/shift";
+import { REFERENCE } from "../sheet/references";
 
 type Book = Pick<Outline, "names" | "sheets">;
 

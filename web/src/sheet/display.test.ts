@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { display, editable, faithful, plainNumber, showBy } from "./display";
+import { display, editable, faithful, plainNumber, shortened, showBy } from "./display";
 
 test.each([
   ["0042", null, "'0042"],
@@ -32,6 +32,7 @@ test("a room's conventions hold for what is shown, edited and copied", () => {
   const names = { months, short_months: months, days: [], short_days: [] };
   showBy({ decimal: ",", group: ".", date_format: "dd.mm.yyyy", currency: "€", ...names });
   expect(display(1234.5, "[$$-409]#,##0.00")).toBe("$1.234,50");
+  expect(shortened(1.2340004, null)).toEqual(["1,234", "1,234", "1,23", "1,2", "1,2E+00"]);
   expect(display(1.5)).toBe("1,5");
   expect(display(45356, "m/d/yyyy")).toBe("05.03.2024");
   expect(display(45356, "d mmmm yyyy")).toBe("5 März 2024");

@@ -82,6 +82,13 @@ export function displayOnce(entry: Entry): string {
   return text;
 }
 
+/** Ever shorter ways to show a number, if it has no format to keep to. */
+export function shortened(value: number, pattern: string | null): string[] {
+  if (pattern && pattern !== "General") return [];
+  const rounded = [6, 4, 2, 1].map((places) => Number(value.toFixed(places)));
+  return [...rounded.filter(Boolean).map(plain), display(value, "0.0E+00")];
+}
+
 /** As in Excel, the language in `[$€-407]` names months, and does not change the separators. */
 function inRoom(pattern: string): string {
   if (!pattern.includes("[$") || isDateFormat(pattern))

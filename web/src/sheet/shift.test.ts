@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 
 import { formatArea, parseArea } from "./address";
-import { cycleAnchors, shiftArea, shiftFormula, type Shift } from "./shift";
+import { cycleAnchors, shiftFormula } from "./references";
+import { shiftArea, type Shift } from "./shift";
 
 const rows = (at: number, by: number): Shift => ({ kind: "rows", sheet: "Model", at, by });
 

@@ -1,7 +1,8 @@
 import type { Author, Cell, Change, Result, Watched } from "../protocol";
 import { holds, keyOf, outside, overlaps, parseArea, parsePlace } from "../sheet/address";
 import type { Area, Place } from "../sheet/address";
-import { shiftArea, shiftFormula, shiftPlace, type Shift } from "../sheet/shift";
+import { shiftFormula } from "../sheet/references";
+import { shiftArea, shiftPlace, type Shift } from "../sheet/shift";
 
 /** Besides those that are in view. */
 const AREAS_KEPT = 24;

@@ -1,14 +1,9 @@
 import { expect, test, vi } from "vitest";
 
-import type { Operation, ServerFrame } from "../protocol";
+import type { ServerFrame } from "../protocol";
+import { parseArea } from "../sheet/address";
 import { HEARTBEAT_MS, SILENCE_MAX_MS } from "./link";
-import { ANA, BEN, cell, edited, events, snapshot, World } from "./world.testing";
-
-const write = (at: string, value: number) => ({ cell: at, value, formula: null, format: null });
-
-function insertRow(at: number): Operation {
-  return { type: "insert_rows", summary: "", sheet: "Model", at, count: 1, name: null };
-}
+import { ANA, BEN, cell, edited, events, insertRow, snapshot, World, write } from "./world.testing";
 
 function applied(op_id: string, version: number): ServerFrame {
   return {
@@ -72,6 +67,17 @@ test("an unanswered heartbeat drops the link, without leaving the room", () => {
   expect(world.session.saving).toBe("saved");
   world.pass(SILENCE_MAX_MS);
   expect([world.session.saving, world.closedWith]).toEqual(["offline", [4000]]);
+});
+
+test("a watch that is too large is not asked for again, and does not stop the next", () => {
+  const world = new World().open();
+  const watches = () => world.sent.filter(({ type }) => type === "watch").length;
+  const before = watches();
+  world.session.watch([parseArea("Model!A900:C909")]);
+  world.tell({ type: "error", error: "over_limit", message: "", op_id: null });
+  expect(watches()).toBe(before + 1);
+  world.session.watch([parseArea("Model!A5000:C5009")]);
+  expect(watches()).toBe(before + 2);
 });
 
 test("an unsaved edit moves down with its row, and the view is watched again", () => {

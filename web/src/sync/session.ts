@@ -63,7 +63,9 @@ export class Session {
   private live = false;
   private canSave = true;
   private wanted: readonly Area[] = [];
-  private watching = false;
+  /** The ranges of the watch that awaits its answer, and of the last if that was too large. */
+  private watching: string | undefined;
+  private refused: string | undefined;
   private selection: string | null = null;
   private readonly link: Link;
   private readonly listeners = new Set<() => void>();
@@ -77,7 +79,7 @@ export class Session {
       hello: () => {
         const watch = this.around(1).map(formatArea);
         const history = this.joined?.replica.room.history;
-        this.watching = watch.length > 0;
+        this.watching = watch.join();
         return { type: "hello", token, watch, history };
       },
       received: (frames) => this.received(frames),
@@ -158,9 +160,10 @@ export class Session {
     if (!cache || !this.live || this.watching) return;
     if (cache.lacking(this.around(0.5)).length === 0) return;
     const [all, lacking] = [this.around(1), cache.lacking(this.around(1))];
-    const areas = lacking.length <= WATCHED_RANGES_MAX ? lacking : all;
-    this.watching = true;
-    this.link.send({ type: "watch", ranges: areas.map(formatArea) });
+    const ranges = (lacking.length <= WATCHED_RANGES_MAX ? lacking : all).map(formatArea);
+    if (ranges.join() === this.refused) return;
+    this.watching = ranges.join();
+    this.link.send({ type: "watch", ranges });
   }
 
   private setLive(live: boolean): void {
@@ -196,7 +199,7 @@ export class Session {
     if (snapshot.history_changed) this.joined.manuscript.loseHistory();
     this.follower?.lostTrack();
     this.witnesses.forEach((witness) => witness.missed());
-    this.watching = false;
+    this.watching = undefined;
     this.setLive(true);
   }
 
@@ -254,7 +257,7 @@ export class Session {
   private take(frame: Update, { replica, outbox }: Joined): void {
     switch (frame.type) {
       case "watched":
-        this.watching = false;
+        this.watching = this.refused = undefined;
         return replica.cache.load(frame, this.around(0.5));
       case "values":
         replica.cache.stale ||= frame.results === null;
@@ -303,6 +306,7 @@ export class Session {
     const entry = this.joined?.outbox.find(problem.op_id ?? "");
     if (entry)
       return this.refuse(entry, { reason: "invalid", message: problem.message, cells: [] });
+    if (problem.error === "over_limit") [this.refused, this.watching] = [this.watching, undefined];
     this.problem = problem;
     if (this.isShutOut) this.link.leave();
   }

@@ -2,7 +2,8 @@ import type { Command } from "../protocol";
 import { corner, formatArea, keyOf, parsePlace, placesOf, span, union } from "../sheet/address";
 import type { Area, Place } from "../sheet/address";
 import { plainNumber } from "../sheet/display";
-import { reverse, shiftFormula, shiftPlace, shiftThrough, type Lines } from "../sheet/shift";
+import { readsAsFormula, shiftFormula } from "../sheet/references";
+import { reverse, shiftPlace, shiftThrough, type Lines } from "../sheet/shift";
 import { BLANK, type Content } from "./cache";
 import type { CellChange, Entry } from "./entry";
 import { once } from "./once";
@@ -12,6 +13,9 @@ import type { Replica } from "./replica";
 
 /** A cell as the person sees it. Its version is that of the last saved write. */
 export type Seen = Content & Readonly<{ unsaved?: CellChange }>;
+
+/** An unsaved edit hides what has been written under it since, so the person has not seen that. */
+export const versionSeen = ({ unsaved, version }: Seen) => unsaved?.base_version ?? version;
 
 /** What the person was looking at when they acted. Their command quotes it. */
 export type Basis = Readonly<{ as_of: number; history: string; after?: string }>;
@@ -47,11 +51,8 @@ export class View {
 
   /** The version for a write here to quote. Undefined where nothing is loaded. */
   version(place: Place): number | undefined {
-    // An unsaved edit hides what has been written under it since, so the person has not seen that.
-    const unsaved = this.cell(place)?.unsaved;
-    if (unsaved) return unsaved.base_version;
-    const saved = this.savedPlace(place);
-    return saved ? this.replica.cache.get(saved)?.version : 0;
+    const cell = this.cell(place);
+    return cell && versionSeen(cell);
   }
 
   /** An area's cells, if all of them are loaded. */
@@ -131,6 +132,6 @@ const written = once((below: Content, change: CellChange): Seen => {
   if ("value" in change) return { ...cell, value: change.value };
   if ("formula" in change) return { ...cell, formula: change.formula, calculating: true };
   const { typed } = change;
-  if (typed.startsWith("=")) return { ...cell, formula: typed, calculating: true };
+  if (readsAsFormula(typed)) return { ...cell, formula: typed, calculating: true };
   return { ...cell, value: plainNumber(typed) ?? (typed.replace(/^'/, "") || null) };
 });

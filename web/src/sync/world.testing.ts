@@ -22,6 +22,12 @@ export const cell = (at: string, value: number, version: number): wire.Cell => (
   version,
 });
 
+export const write = (at: string, value: number) => ({ cell: at, value, formula: null, format: null });
+
+export function insertRow(at: number): wire.Operation {
+  return { type: "insert_rows", summary: "", sheet: "Model", at, count: 1, name: null };
+}
+
 export function snapshot(version: number, history_changed = false): wire.Snapshot {
   const sizes = { font_size: 11, default_width: null, widths: [], heights: [] };
   const hidden = { hidden: false, hidden_rows: [], hidden_columns: [] };

@@ -13,6 +13,8 @@ export type Request = Without<Exclude<Command, { type: "edit" }>, "op_id" | keyo
 /** `base` is the version that the person saw, or the cell whose version must be read. */
 export type Write = Readonly<{ place: Place; input: Input; base: number | Place }>;
 
+export const typedInput = (typed: string): Input => (typed === "" ? { value: null } : { typed });
+
 /** Refuse an edit before it is built, since building it is what would take the time. */
 export function checkCellCount(count: number): void {
   if (count <= EDIT_MAX_CELLS) return;
