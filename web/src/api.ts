@@ -1,5 +1,6 @@
 /** The server's HTTP routes. */
 
+import { newId } from "./browser";
 import type * as wire from "./protocol";
 import { UPLOAD_MAX_BYTES } from "./protocol";
 
@@ -104,89 +105,93 @@ export type FeedFilter = Readonly<{
 
 /** The routes of one room, as one participant. */
 export class RoomApi {
+  private readonly headers: Readonly<{ Authorization: string }>;
+
   constructor(
     readonly room: string,
-    private readonly token: string,
-  ) {}
+    token: string,
+  ) {
+    this.headers = { Authorization: `Bearer ${token}` };
+  }
 
   cells(range: string, at: number) {
-    return json<wire.Cells>(...this.route("cells", { range, at }));
+    return this.get<wire.Cells>("cells", { range, at });
   }
 
   events(after: number, limit: number) {
-    return json<wire.EventsPage>(...this.route("events", { after, limit }));
+    return this.get<wire.EventsPage>("events", { after, limit });
   }
 
   history(cell: string, start?: number, limit?: number) {
-    return json<wire.History>(...this.route("history", { cell, start, limit }));
+    return this.get<wire.History>("history", { cell, start, limit });
   }
 
   why(query: { cell: string; since?: number; until?: number; start?: number }) {
-    return json<wire.Why>(...this.route("why", query));
+    return this.get<wire.Why>("why", query);
   }
 
   versionAt(time: Date) {
-    return json<wire.VersionAt>(...this.route("version", { time: time.toISOString() }));
+    return this.get<wire.VersionAt>("version", { time: time.toISOString() });
   }
 
   activity(query: FeedFilter & { after?: number; start?: number }) {
-    return json<wire.Feed>(...this.route("activity", query));
+    return this.get<wire.Feed>("activity", query);
   }
 
-  async trail(kind: "xlsx" | "csv", filter: FeedFilter): Promise<Blob> {
-    return (await request(...this.route(`activity.${kind}`, filter))).blob();
+  trail(kind: "xlsx" | "csv", filter: FeedFilter) {
+    return this.blob(`activity.${kind}`, filter);
   }
 
   sheets(at: number) {
-    return json<wire.SheetsAt>(...this.route("sheets", { at }));
+    return this.get<wire.SheetsAt>("sheets", { at });
   }
 
   checkpoints() {
-    return json<wire.Checkpoints>(...this.route("checkpoints", {}));
+    return this.get<wire.Checkpoints>("checkpoints");
   }
 
   compare(before: number, after: number | undefined, start: number, limit: number, others = false) {
-    return json<wire.Comparison>(...this.route("compare", { before, after, start, limit, others }));
+    return this.get<wire.Comparison>("compare", { before, after, start, limit, others });
   }
 
   find(query: { text: string; range?: string; match_case: boolean; whole_cell: boolean }) {
-    return json<wire.Found>(...this.route("find", query));
+    return this.get<wire.Found>("find", query);
   }
 
   edge(cell: string, direction: "up" | "down" | "left" | "right") {
-    return json<wire.Edge>(...this.route("edge", { cell, direction }));
+    return this.get<wire.Edge>("edge", { cell, direction });
   }
 
   totals(range: string, without_rows: readonly (readonly [number, number])[]) {
-    const [url, { headers }] = this.route("totals", {});
-    return post<wire.Totals>(url, { range, without_rows }, headers);
+    return this.post<wire.Totals>("totals", { range, without_rows });
   }
 
   preview(proposals: readonly wire.Chosen[]) {
-    const [url, { headers }] = this.route("proposals/preview", {});
-    return post<wire.Preview>(url, { proposals }, headers);
+    return this.post<wire.Preview>("proposals/preview", { proposals });
   }
 
   invite(role: "member" | "viewer") {
-    return json<wire.Invite>(...this.route("invites", { role }, { method: "POST" }));
+    return json<wire.Invite>(this.url("invites", { role }), {
+      method: "POST",
+      headers: this.headers,
+    });
   }
 
   /** Send a command once, now. A refusal is thrown. */
   async send(command: { type: wire.Command["type"] }): Promise<void> {
-    const [url, { headers }] = this.route("commands", {});
-    const op_id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const receipt = await post<wire.Answer["receipt"]>(url, { ...command, op_id }, headers);
+    const receipt = await this.post<wire.Answer["receipt"]>("commands", {
+      ...command,
+      op_id: newId(),
+    });
     if (!receipt.ok) throw new Error(receipt.message);
   }
 
   async delete(): Promise<void> {
-    const [, { headers }] = this.route("", {});
-    await request(roomUrl(this.room), { method: "DELETE", headers });
+    await request(roomUrl(this.room), { method: "DELETE", headers: this.headers });
   }
 
   addAgent(name: string, scopes: readonly string[]) {
-    const [url, { headers }] = this.route("agents", {});
-    return post<wire.Token>(url, { name, scopes }, headers);
+    return this.post<wire.Token>("agents", { name, scopes });
   }
 
   /** Add a file's sheets to the room. */
@@ -211,37 +216,47 @@ export class RoomApi {
   }
 
   document(id: string) {
-    return json<wire.DocumentText>(...this.route(`documents/${id}`, {}));
+    return this.get<wire.DocumentText>(`documents/${id}`);
   }
 
   privateDocuments() {
-    return json<wire.Documents>(...this.route("private-documents", {}));
+    return this.get<wire.Documents>("private-documents");
   }
 
   comments() {
-    return json<wire.Threads>(...this.route("comments", {}));
+    return this.get<wire.Threads>("comments");
   }
 
   charts(sheet: string) {
-    return json<wire.Charts>(...this.route("charts", { sheet }));
+    return this.get<wire.Charts>("charts", { sheet });
   }
 
   ties() {
-    return json<wire.Ties>(...this.route("ties", {}));
+    return this.get<wire.Ties>("ties");
   }
 
   notebook() {
-    return json<wire.Notebook>(...this.route("notebook", {}));
+    return this.get<wire.Notebook>("notebook");
   }
 
-  async file(
-    path: "ties.xlsx" | `notebook.${"md" | "docx"}` | `documents/${string}/file`,
-  ): Promise<Blob> {
-    return (await request(...this.route(path, {}))).blob();
+  file(path: "ties.xlsx" | `notebook.${"md" | "docx"}` | `documents/${string}/file`) {
+    return this.blob(path);
   }
 
-  async export(kind: "xlsx" | "csv", sheet?: string): Promise<Blob> {
-    return (await request(...this.route(`export.${kind}`, { sheet }))).blob();
+  export(kind: "xlsx" | "csv", sheet?: string) {
+    return this.blob(`export.${kind}`, { sheet });
+  }
+
+  private get<T>(path: string, query?: Query): Promise<T> {
+    return json(this.url(path, query), { headers: this.headers });
+  }
+
+  private post<T>(path: string, body: object): Promise<T> {
+    return post(this.url(path), body, this.headers);
+  }
+
+  private async blob(path: string, query?: Query): Promise<Blob> {
+    return (await request(this.url(path, query), { headers: this.headers })).blob();
   }
 
   /** `fetch` cannot tell how much of a body has been sent. */
@@ -249,8 +264,8 @@ export class RoomApi {
     return new Promise((resolve, reject) => {
       checkSize(file);
       const sending = new XMLHttpRequest();
-      sending.open("POST", this.route(path, { name: file.name, ...query })[0]);
-      sending.setRequestHeader("Authorization", `Bearer ${this.token}`);
+      sending.open("POST", this.url(path, { name: file.name, ...query }));
+      sending.setRequestHeader("Authorization", this.headers.Authorization);
       sending.responseType = "json";
       sending.upload.onprogress = ({ loaded, total }) => onSent?.(loaded / total);
       sending.onerror = () => reject(unreachable());
@@ -264,12 +279,11 @@ export class RoomApi {
     });
   }
 
-  private route(path: string, query: Query, init?: RequestInit): [string, RequestInit] {
+  private url(path: string, query: Query = {}): string {
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined) search.set(name, String(value));
     }
-    const headers = { Authorization: `Bearer ${this.token}` };
-    return [`${roomUrl(this.room)}/${path}?${search}`, { ...init, headers }];
+    return `${roomUrl(this.room)}/${path}?${search}`;
   }
 }

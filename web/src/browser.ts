@@ -1,7 +1,6 @@
-/** The browser's side of the sync code's ports, and its clipboard and downloads. */
+/** The browser's storage, random ids, clipboard and files. */
 
-import { roomUrl, type RoomApi } from "./api";
-import type { Ports, Storage } from "./sync/ports";
+import type { Storage } from "./sync/ports";
 
 export const storage: Storage = {
   keys: () => Object.keys(localStorage),
@@ -21,40 +20,6 @@ export const storage: Storage = {
 export function newId(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-export function browserPorts(api: RoomApi): Ports {
-  return {
-    storage,
-    newId,
-    reader: api,
-    random: Math.random,
-    clock: {
-      now: Date.now,
-      after(delayMs, run) {
-        const timer = setTimeout(run, delayMs);
-        return () => clearTimeout(timer);
-      },
-    },
-    connect(listener) {
-      const origin = location.origin.replace(/^http/, "ws");
-      const socket = new WebSocket(`${origin}${roomUrl(api.room)}/live`);
-      // A frame's messages are taken in together, so that the page is drawn once for them all.
-      const waiting: string[] = [];
-      const deliver = () => waiting.splice(0).forEach((text) => listener.received(text));
-      socket.onopen = () => listener.opened();
-      socket.onmessage = ({ data }: MessageEvent<string>) => {
-        waiting.push(data);
-        if (document.hidden) deliver();
-        else if (waiting.length === 1) requestAnimationFrame(deliver);
-      };
-      socket.onclose = () => {
-        deliver();
-        listener.closed();
-      };
-      return socket;
-    },
-  };
 }
 
 /** Text by media type. */

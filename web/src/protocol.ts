@@ -6,6 +6,7 @@ export const COMMAND_MAX_BYTES = 16000000;
 export const COMMENT_MAX_CHARS = 2000;
 export const EDIT_MAX_CELLS = 50000;
 export const FILLED_CELLS_MAX = 1000000;
+export const FIND_MAX_CHARS = 255;
 export const MESSAGE_MAX_CHARS = 8000;
 export const NAME_MAX_CHARS = 60;
 export const NOTEBOOK_MAX_BLOCKS = 2000;

@@ -14,9 +14,7 @@ interface Props {
 
 /** A cell by its present address, which leads to it. */
 export function CellLink({ desk, address, version, was, label }: Props) {
-  const { replica, view } = desk.joined;
-  const saved = address ? replica.follow(parseArea(address), version) : undefined;
-  const area = saved && view.fromSaved(saved);
+  const area = address ? desk.joined.view.follow(parseArea(address), version) : undefined;
   const go = () => {
     desk.past.view(undefined);
     if (area) desk.goTo(area);

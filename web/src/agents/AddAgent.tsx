@@ -28,17 +28,11 @@ export function AddAgent({ api, onClose }: { api: RoomApi; onClose: () => void }
 function Form({ add }: { add: (name: string, scopes: readonly Scope[]) => Promise<void> }) {
   const [name, setName] = useState("");
   const [scopes, setScopes] = useState<Scope[]>(["edit", "notebook", "chat"]);
-  const { busy, error, attempt } = useAttempt();
+  const { busy, error, onSubmit } = useAttempt();
   const toggle = (scope: Scope) =>
     setScopes(EVERY_SCOPE.filter((each) => scopes.includes(each) !== (each === scope)));
   return (
-    <form
-      className="setting"
-      onSubmit={(event) => {
-        event.preventDefault();
-        attempt(() => add(name.trim(), scopes));
-      }}
-    >
+    <form className="setting" onSubmit={onSubmit(() => add(name.trim(), scopes))}>
       <label className="stacked">
         Its name in this room
         <input

@@ -34,7 +34,11 @@ export class Comments implements Witness {
 
   get all(): Placed[] {
     const { version = 0, threads = [] } = this.fetched.value ?? {};
-    return threads.map(({ thread, area }) => ({ thread, area: area && this.now(area, version) }));
+    const { view } = this.desk.joined;
+    return threads.map(({ thread, area }) => ({
+      thread,
+      area: area && view.follow(area, version),
+    }));
   }
 
   get open(): Placed[] {
@@ -47,7 +51,7 @@ export class Comments implements Witness {
 
   draftAt(place: Place): Draft | undefined {
     return this.drafts.find(({ area, version }) => {
-      const now = this.now(area, version);
+      const now = this.desk.joined.view.follow(area, version);
       return now && holds(now, place);
     });
   }
@@ -115,11 +119,5 @@ export class Comments implements Witness {
     const { writer, replica } = this.desk.joined;
     const basis = { as_of: this.fetched.value?.version ?? 0, history: replica.room.history };
     writer.request({ type: resolved_by ? "reopen_thread" : "resolve_thread", thread: id }, basis);
-  }
-
-  private now(area: Area, version: number): Area | undefined {
-    const { replica, view } = this.desk.joined;
-    const saved = replica.follow(area, version);
-    return saved && view.fromSaved(saved);
   }
 }

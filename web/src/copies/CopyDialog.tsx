@@ -1,6 +1,5 @@
 import { useState, type ReactNode } from "react";
 
-import { messageOf } from "../api";
 import type { Desk } from "../desk/desk";
 import { focusSheet } from "../grid/CellInput";
 import type { CopyChange, CopyConflict, CopyReport, CopySide } from "../protocol";
@@ -8,6 +7,7 @@ import { Dialog } from "../room/Dialog";
 import { Person } from "../room/Person";
 import type { Copy, Importing } from "../room/useImport";
 import { faithful } from "../sheet/display";
+import { useAttempt } from "../start/useAttempt";
 import { counted } from "../words";
 
 const CHANGES_SHOWN = 200;
@@ -32,8 +32,7 @@ interface Props {
 
 export function CopyDialog({ desk, importing, copy: { file, report } }: Props) {
   const [choices, setChoices] = useState(UNCHOSEN);
-  const [problem, setProblem] = useState<string>();
-  const [isBusy, setBusy] = useState(false);
+  const { busy, error, attempt } = useAttempt();
   const { base, structure, changes, change_count, conflicts, conflict_count } = report;
   const isSame = structure.length + change_count + conflict_count === 0;
   const take = takeOf(report, choices);
@@ -49,16 +48,10 @@ export function CopyDialog({ desk, importing, copy: { file, report } }: Props) {
       throw new Error(receipt.message);
     importing.setCopy({ file, report: await desk.api.compareCopy(file) });
     setChoices(UNCHOSEN);
-    setProblem(`${receipt.message}. The file has been compared again.`);
+    throw new Error(`${receipt.message}. The file has been compared again.`);
   }
 
-  function apply() {
-    if (!take || isBusy) return;
-    setBusy(true);
-    update(take)
-      .catch((failure) => setProblem(messageOf(failure)))
-      .finally(() => setBusy(false));
-  }
+  const apply = () => take && !busy && attempt(() => update(take));
 
   const choice = (conflict: CopyConflict, side: Side) => (
     <label>
@@ -83,8 +76,8 @@ export function CopyDialog({ desk, importing, copy: { file, report } }: Props) {
         changed stays. Values, formulas, rows, columns, sheets and names are carried over; changes
         of formatting, notes and charts are not.
       </p>
-      {problem && <p role="alert">Nothing was changed. {problem}</p>}
-      <div className="differences copy" aria-busy={isBusy} tabIndex={0}>
+      {error && <p role="alert">Nothing was changed. {error}</p>}
+      <div className="differences copy" aria-busy={busy} tabIndex={0}>
         {isSame && report.left_out.length === 0 && (
           <p className="empty">It has no change to bring into the room.</p>
         )}

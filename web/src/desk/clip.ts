@@ -15,9 +15,6 @@ import { checkCellCount, type Input } from "../sync/writer";
 export type Copied = Readonly<{ place: Place | undefined; cell: Seen }>;
 export type Placed = Readonly<{ place: Place; input: Input }>;
 
-export const isShowing = (cell: Seen | undefined) =>
-  !!cell && (!!cell.formula || cell.value !== null);
-
 export function copied(area: Area, cells: readonly Seen[][]): Copied[][] {
   const places = placesOf(area);
   // A formula that is copied with its spilled results needs their cells empty, to spill again.

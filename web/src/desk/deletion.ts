@@ -1,8 +1,8 @@
-/** Deleting rows or columns, which cannot be undone. */
+/** Deleting rows or columns, which asks first if they hold anything. */
 
 import { columnName, size } from "../sheet/address";
 import type { Axis } from "../sheet/shift";
-import type { Basis, View } from "../sync/view";
+import { isShowing, type Basis, type View } from "../sync/view";
 
 const COUNTED_MAX_CELLS = 100_000;
 
@@ -17,7 +17,7 @@ export function filledIn(view: View, { axis, sheet, at, count }: Doomed): number
   const lines = axis === "rows" ? { top: at, bottom: last } : { left: at, right: last };
   const area = { ...view.filled(sheet), ...lines };
   const cells = size(area) > COUNTED_MAX_CELLS ? undefined : view.loaded(area);
-  return cells?.flat().filter(({ formula, value }) => formula || value !== null).length;
+  return cells?.flat().filter(isShowing).length;
 }
 
 export function describe({ axis, at, count }: Doomed): string {

@@ -61,7 +61,12 @@ test("formatting that was not sent is not shown", () => {
 test("a long run of hidden rows is not loaded", () => {
   const first = snapshot(5);
   first.room.sheets[0]!.arrangement.hidden_rows = [[3, 90_000]];
-  const panes = open(first).desk.looks.geometry.panes({ top: 1, left: 1, bottom: 90_020, right: 9 });
+  const panes = open(first).desk.looks.geometry.panes({
+    top: 1,
+    left: 1,
+    bottom: 90_020,
+    right: 9,
+  });
   expect(panes.map(({ top, bottom }) => [top, bottom])).toEqual([
     [1, 2],
     [90_001, 90_020],

@@ -38,6 +38,8 @@ export type Tab =
 export type Reading = Readonly<{ document: string; citation?: Citation }>;
 export type Held = Readonly<{ lock: Lock; area: Area }>;
 
+export const READ_ONLY = "This room is read-only for you.";
+
 const firstCell = (sheet: string) => cursorAt({ sheet, row: 1, column: 1 });
 
 /** One person's place in a room: what they have selected, and are typing, copying and reading. */
@@ -83,21 +85,21 @@ export class Desk implements Follower {
     readonly joined: Joined,
     readonly api: RoomApi,
   ) {
-    this.editor = new Editor(joined, () => session.changed());
+    const changed = () => session.changed();
+    this.editor = new Editor(joined, changed);
     this.filter = new Filter(this);
     this.finder = new Finder(this);
     this.ranges = new Ranges(joined, this.filter);
     joined.writer.sift = (request) => {
       // No control offers it, but a key may. An ended room still decides who reads it.
       if (joined.replica.isReadOnly && request.type !== "remove_agent") {
-        this.tell("This room is read-only for you.");
+        this.tell(READ_ONLY);
         return [];
       }
       const kept = keptToShown(this.filter, request);
       if (kept.length === 0) this.tell(WOULD_REACH_HIDDEN);
       return kept;
     };
-    const changed = () => session.changed();
     this.seen = new Seen(joined.replica, changed);
     this.uploads = new Uploads(api, joined.replica, changed);
     this.transfers = new Transfers(joined.replica, changed);

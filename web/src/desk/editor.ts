@@ -1,6 +1,6 @@
 import { Completer } from "../formula/completer";
 import { isFormula, referencesIn, wantsReference, type Reference } from "../formula/reading";
-import { formatBox, formatArea, type Area, type Place } from "../sheet/address";
+import { formatFrom, type Area, type Place } from "../sheet/address";
 import { editable } from "../sheet/display";
 import { readsAsFormula, shiftFormula } from "../sheet/references";
 import { shiftPlace, type Shift } from "../sheet/shift";
@@ -126,7 +126,7 @@ export class Editor {
   point(area: Area): void {
     if (!this.draft) return;
     const { place, text, pointingAfter = text.slice(0, this.caret) } = this.draft;
-    const reference = area.sheet === place.sheet ? formatBox(area) : formatArea(area);
+    const reference = formatFrom(place.sheet, area);
     this.splice(pointingAfter.length, this.caret, reference, pointingAfter);
   }
 

@@ -87,7 +87,9 @@ export class Ranges {
   /** Ctrl+Enter: what is being typed goes in every selected cell, as if filled from its own. */
   enter(area: Area, { place, text, base }: Draft): void {
     checkCellCount(this.filter.countShown(area) * width(area));
-    const input = readsAsFormula(text) ? { typed: text, copied_from: formatPlace(place) } : typedInput(text);
+    const input = readsAsFormula(text)
+      ? { typed: text, copied_from: formatPlace(place) }
+      : typedInput(text);
     const writes = this.based(tile([[input]], this.filter.places(area)));
     const own = (write: Write) =>
       keyOf(write.place) === keyOf(place) ? { ...write, base } : write;

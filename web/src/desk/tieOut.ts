@@ -29,11 +29,9 @@ export class TieOut {
   }
 
   get all(): Placed[] {
-    const { replica, view } = this.joined;
     const { version = 0, ties = [] } = this.fetched.value ?? {};
     return ties.flatMap((fetched) => {
-      const saved = replica.follow(fetched.area, version);
-      const area = saved && view.fromSaved(saved);
+      const area = this.joined.view.follow(fetched.area, version);
       return area ? [{ tie: fetched.tie, area }] : [];
     });
   }

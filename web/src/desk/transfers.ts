@@ -1,6 +1,6 @@
 import type { Replica } from "../sync/replica";
 
-export interface Transfer {
+interface Transfer {
   readonly title: string;
   /** What the server calls the file, as it tells of its progress. */
   readonly name: string;

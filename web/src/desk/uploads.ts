@@ -2,7 +2,7 @@ import { messageOf, type RoomApi } from "../api";
 import type { Document } from "../protocol";
 import type { Replica } from "../sync/replica";
 
-export interface Upload {
+interface Upload {
   readonly id: number;
   readonly name: string;
   readonly isAttachment: boolean;

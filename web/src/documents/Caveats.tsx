@@ -23,7 +23,13 @@ export function Caveats({ desk, document }: { desk: Desk; document: Document }) 
       {document.url && document.fetched_at && (
         <p>
           Fetched from{" "}
-          <a className="address" href={document.url} target="_blank" rel="noreferrer">
+          <a
+            className="address"
+            href={document.url}
+            title={document.url}
+            target="_blank"
+            rel="noreferrer"
+          >
             {new URL(document.url).host}
           </a>
           , <Time at={document.fetched_at} />.

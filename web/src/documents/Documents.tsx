@@ -4,11 +4,11 @@ import { chooseFiles, download } from "../browser";
 import type { Desk } from "../desk/desk";
 import { Icon } from "../Icon";
 import type { Document } from "../protocol";
+import { Confirm } from "../room/Confirm";
 import { Dialog } from "../room/Dialog";
-import { offered } from "../room/Menu";
-import { MenuButton } from "../room/MenuButton";
 import { counted, named } from "../words";
 import { Caveats, KINDS } from "./Caveats";
+import { DocumentRow } from "./DocumentRow";
 import { PrivateDocuments } from "./Private";
 
 export const sourcesOf = (desk: Desk) =>
@@ -52,7 +52,7 @@ interface Props {
 }
 
 function Listed({ desk, document }: Props) {
-  const { id, name, kind, pages, added_by } = document;
+  const { kind, pages, added_by } = document;
   const [dialog, setDialog] = useState<"details" | "remove">();
   const facts = [KINDS[kind], pages && counted(pages, "page"), `added by ${named(added_by)}`];
   const items = [
@@ -64,24 +64,16 @@ function Listed({ desk, document }: Props) {
   ];
   const dialogProps = { desk, document, onClose: () => setDialog(undefined) };
   return (
-    <li aria-current={desk.reading?.document === id}>
-      <button className="row" onClick={() => desk.read({ document: id })}>
-        <Icon name="document" />
-        <span>
-          <bdi>{name}</bdi>
-          <small>{facts.filter(Boolean).join(" · ")}</small>
-        </span>
-      </button>
-      <MenuButton
-        aria-label={`More for ${name}`}
-        items={() => offered(items, desk.joined.replica.isReadOnly)}
-      >
-        <Icon name="more" />
-      </MenuButton>
+    <DocumentRow
+      desk={desk}
+      document={document}
+      facts={facts.filter(Boolean).join(" · ")}
+      items={items}
+    >
       <Caveats desk={desk} document={document} />
       {dialog === "details" && <Details {...dialogProps} />}
       {dialog === "remove" && <Removal {...dialogProps} />}
-    </li>
+    </DocumentRow>
   );
 }
 
@@ -134,22 +126,14 @@ function Details({ desk, document, onClose }: Props & { onClose: () => void }) {
 }
 
 function Removal({ desk, document, onClose }: Props & { onClose: () => void }) {
-  const remove = () => {
-    desk.joined.writer.request({ type: "remove_document", document: document.id });
+  const decide = (isConfirmed: boolean) => {
+    if (isConfirmed) desk.joined.writer.request({ type: "remove_document", document: document.id });
     onClose();
   };
   return (
-    <Dialog title={`Remove ${document.name}?`} onClose={onClose}>
-      <p>
-        The agent stops using it, and cells that are tied to it go stale. Citations already made
-        still open it.
-      </p>
-      <div className="actions">
-        <button onClick={onClose}>Cancel</button>
-        <button className="danger" onClick={remove}>
-          Remove
-        </button>
-      </div>
-    </Dialog>
+    <Confirm title={`Remove ${document.name}?`} action="Remove" onDecide={decide}>
+      The agent stops using it, and cells that are tied to it go stale. Citations already made still
+      open it.
+    </Confirm>
   );
 }

@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-import type { Desk } from "../desk/desk";
+import { READ_ONLY, type Desk } from "../desk/desk";
 import { Dialog } from "../room/Dialog";
 import { useFileDrop, WORKBOOK_TYPES } from "../useFileDrop";
 
@@ -16,7 +16,7 @@ export function Dropped({ desk, onImport }: { desk: Desk; onImport: (file: File)
     desk.showTab("documents");
   };
   const isOver = useFileDrop((...files) => {
-    if (desk.joined.replica.isReadOnly) return desk.tell("This room is read-only for you.");
+    if (desk.joined.replica.isReadOnly) return desk.tell(READ_ONLY);
     setUndecided([...undecided, ...files.filter(isWorkbook)]);
     addSources(files.filter((file) => !isWorkbook(file)));
   });

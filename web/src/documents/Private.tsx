@@ -5,9 +5,9 @@ import { chooseFiles } from "../browser";
 import type { Desk } from "../desk/desk";
 import { Icon } from "../Icon";
 import type { ChangePrivateDocument, Document } from "../protocol";
-import { Dialog } from "../room/Dialog";
-import { MenuButton } from "../room/MenuButton";
+import { Confirm } from "../room/Confirm";
 import { useAttempt } from "../start/useAttempt";
+import { DocumentRow } from "./DocumentRow";
 
 type Change = ChangePrivateDocument["type"];
 
@@ -74,46 +74,26 @@ interface Props {
   onChange: (type: Change) => void;
 }
 
-function Row({ desk, document: { id, name }, onChange }: Props) {
+function Row({ desk, document, onChange }: Props) {
   const [asked, setAsked] = useState<Change>();
   const items = [
     [{ label: "Share with the room…", run: () => setAsked("share_private_document") }],
     [{ label: "Remove…", run: () => setAsked("remove_private_document") }],
   ];
-  const close = () => setAsked(undefined);
   return (
-    <li aria-current={desk.reading?.document === id}>
-      <button className="row" onClick={() => desk.read({ document: id })}>
-        <Icon name="document" />
-        <span>
-          <bdi>{name}</bdi>
-          <small>Private</small>
-        </span>
-      </button>
-      <MenuButton
-        aria-label={`More for ${name}`}
-        disabled={desk.joined.replica.isReadOnly}
-        items={() => items}
-      >
-        <Icon name="more" />
-      </MenuButton>
+    <DocumentRow desk={desk} document={document} facts="Private" items={items}>
       {asked && (
-        <Dialog title={`${QUESTIONS[asked].verb} ${name}?`} onClose={close}>
-          <p>{QUESTIONS[asked].warning}</p>
-          <div className="actions">
-            <button onClick={close}>Cancel</button>
-            <button
-              className="danger"
-              onClick={() => {
-                close();
-                onChange(asked);
-              }}
-            >
-              {QUESTIONS[asked].verb}
-            </button>
-          </div>
-        </Dialog>
+        <Confirm
+          title={`${QUESTIONS[asked].verb} ${document.name}?`}
+          action={QUESTIONS[asked].verb}
+          onDecide={(isConfirmed) => {
+            setAsked(undefined);
+            if (isConfirmed) onChange(asked);
+          }}
+        >
+          {QUESTIONS[asked].warning}
+        </Confirm>
       )}
-    </li>
+    </DocumentRow>
   );
 }

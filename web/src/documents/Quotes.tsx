@@ -112,7 +112,7 @@ export function CitedText({ desk, text, citations }: ProseProps) {
     );
   };
   return (
-    <p dir="auto" className="cited">
+    <p dir="auto">
       {text.split(/(\[\d+(?:, ?\d+)*\])/).map((part, i) => {
         const numbers = i % 2 ? [...new Set(part.slice(1, -1).split(",").map(Number))] : [];
         const isMarker = numbers.length > 0 && numbers.every((number) => numbered.has(number));

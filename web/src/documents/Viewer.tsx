@@ -4,7 +4,6 @@ import { messageOf } from "../api";
 import type { Desk, Reading } from "../desk/desk";
 import { Icon } from "../Icon";
 import type { DocumentText, TextBlock } from "../protocol";
-import { Time } from "../room/Person";
 import { Blocks, stretchAt, stretchesOf } from "./Blocks";
 import { Caveats, KINDS } from "./Caveats";
 import { downloadDocument } from "./Documents";
@@ -61,14 +60,6 @@ export function Viewer({ desk, reading }: Props) {
           <Icon name="close" />
         </button>
       </header>
-      {document.url && document.fetched_at && (
-        <small className="origin">
-          Fetched <Time at={document.fetched_at} /> from{" "}
-          <a href={document.url} title={document.url} target="_blank" rel="noreferrer">
-            {document.url}
-          </a>
-        </small>
-      )}
       <Caveats desk={desk} document={document} />
       {text ? (
         <Text desk={desk} reading={reading} text={text} canLink={canLink} />

@@ -1,9 +1,9 @@
 /** Filling: Ctrl+D, Ctrl+R and the handle. Rows that the filter hides are passed over. */
 
-import { copied, inputOf, isShowing } from "../desk/clip";
+import { copied, inputOf } from "../desk/clip";
 import type { Desk } from "../desk/desk";
 import { height, isWholeColumns, isWholeRows, union, width, type Area } from "../sheet/address";
-import { versionSeen } from "../sync/view";
+import { isShowing, versionSeen } from "../sync/view";
 import { checkCellCount } from "../sync/writer";
 import { modulo, seriesOf } from "./series";
 

@@ -5,12 +5,12 @@ import { chord } from "../desk/keys";
 import { waitMs } from "../desk/rest";
 import { focusSheet, isComposing } from "../grid/CellInput";
 import { Icon } from "../Icon";
+import { FIND_MAX_CHARS } from "../protocol";
 import { formatBox } from "../sheet/address";
 import { counted } from "../words";
 import type { Finder, Scope } from "./finder";
 
 const SETTLE_MS = 200;
-const TEXT_MAX_CHARS = 255;
 
 function standing({ matches, index }: Finder): string {
   if (!matches) return "";
@@ -73,7 +73,7 @@ export function FindBar({ desk }: { desk: Desk }) {
         ref={field}
         aria-label="Find"
         placeholder="Find"
-        maxLength={TEXT_MAX_CHARS}
+        maxLength={FIND_MAX_CHARS}
         value={query.text}
         onChange={({ target }) => finder.ask({ text: target.value })}
         onKeyDown={on({ enter: step(1), "shift+enter": step(-1) })}
@@ -83,7 +83,7 @@ export function FindBar({ desk }: { desk: Desk }) {
           <input
             aria-label="Replace with"
             placeholder="Replace with"
-            maxLength={TEXT_MAX_CHARS}
+            maxLength={FIND_MAX_CHARS}
             defaultValue={finder.replacement}
             onChange={({ target }) => finder.replaceWith(target.value)}
             onKeyDown={on({ enter: replaceOne })}

@@ -161,8 +161,7 @@ export class Finder implements Witness {
   private onScreen({ version, count, cells }: Found): Matches {
     const { joined, filter } = this.desk;
     const all = cells.flatMap((cell) => {
-      const saved = joined.replica.follow(parseArea(cell), version);
-      const area = saved && joined.view.fromSaved(saved);
+      const area = joined.view.follow(parseArea(cell), version);
       return area ? corner(area) : [];
     });
     const places = all.filter(({ sheet, row }) => !filter.hides(sheet, row));

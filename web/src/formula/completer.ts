@@ -1,7 +1,7 @@
 import type { Editor } from "../desk/editor";
-import { nameIn } from "../names/names";
+import { nameIn, type Book } from "../names/names";
 import type { Signature } from "./catalogue";
-import { callAt, wordAt, type Book } from "./reading";
+import { callAt, wordAt } from "./reading";
 
 const OFFERS_MAX = 50;
 

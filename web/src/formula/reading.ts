@@ -1,11 +1,9 @@
 /** What a half-written formula says: its references, and what the caret is in. */
 
-import type { Outline } from "../protocol";
+import { areaOf, nameIn, type Book } from "../names/names";
 import { formatArea, parseBox, type Area } from "../sheet/address";
 import { REFERENCE } from "../sheet/references";
-import { areaOf, nameIn } from "../names/names";
 
-export type Book = Pick<Outline, "names" | "sheets">;
 /** References to the same cells share a `colour`, counted from 0. */
 export type Reference = Readonly<{ start: number; end: number; area: Area; colour: number }>;
 type Call = Readonly<{ name: string; argument: number }>;

@@ -98,8 +98,7 @@ function open(desk: Desk, run: Run, { kind, id }: Touched): void {
       return desk.read({ document: id, citation });
     }
     case "cell": {
-      const saved = replica.follow(parseArea(id), run.version);
-      const area = saved && view.fromSaved(saved);
+      const area = view.follow(parseArea(id), run.version);
       const exists = area && replica.room.sheets.some(({ name }) => name === area.sheet);
       return exists ? desk.goTo(area) : desk.tell(`${id} is no longer in the workbook.`);
     }

@@ -1,4 +1,4 @@
-import { useState, type FormEvent } from "react";
+import { useState } from "react";
 
 import type { RoomApi } from "../api";
 import { useAttempt } from "../start/useAttempt";
@@ -8,12 +8,8 @@ const plain = (text: string) => text.trim().replace(/\s+/g, " ");
 /** The room's socket tells this page, like every other, once the room is gone. */
 export function Deletion({ api, title }: { api: RoomApi; title: string }) {
   const [typed, setTyped] = useState<string>();
-  const { busy, error, attempt } = useAttempt();
+  const { busy, error, onSubmit } = useAttempt();
   const isAsked = typed !== undefined;
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    attempt(() => api.delete());
-  }
   return (
     <section className="setting deletion">
       <header>
@@ -23,7 +19,7 @@ export function Deletion({ api, title }: { api: RoomApi; title: string }) {
         </button>
       </header>
       {isAsked && (
-        <form className="caution" onSubmit={submit}>
+        <form className="caution" onSubmit={onSubmit(() => api.delete())}>
           <label>
             <span>
               This cannot be undone. To confirm, type <strong>{title}</strong>

@@ -4,7 +4,7 @@ import type { Name, Outline } from "../protocol";
 import { formatBox, parseBox, quoteSheet, unquoteSheet, type Area } from "../sheet/address";
 import { REFERENCE } from "../sheet/references";
 
-type Book = Pick<Outline, "names" | "sheets">;
+export type Book = Pick<Outline, "names" | "sheets">;
 
 const same = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 

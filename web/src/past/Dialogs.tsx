@@ -4,6 +4,7 @@ import type { Desk } from "../desk/desk";
 import { useRead } from "../desk/useRead";
 import { focusSheet } from "../grid/CellInput";
 import type { Difference, Side } from "../protocol";
+import { Confirm } from "../room/Confirm";
 import { Dialog } from "../room/Dialog";
 import { Person } from "../room/Person";
 import { display } from "../sheet/display";
@@ -24,24 +25,21 @@ export function PastDialogs({ desk }: { desk: Desk }) {
 }
 
 function Restore({ desk, restoring: { to, range } }: { desk: Desk; restoring: Restoring }) {
-  const decide = (isConfirmed: boolean) => () => {
+  const decide = (isConfirmed: boolean) => {
     desk.past.decideRestore(isConfirmed);
     if (isConfirmed) requestAnimationFrame(focusSheet);
   };
   const what = range ? "Those cells go" : "Every sheet, row, column, cell and name goes";
   return (
-    <Dialog title={`Restore ${range ?? "the workbook"} to ${called(to)}?`} onClose={decide(false)}>
-      <p>
-        {what} back for everyone, whoever has changed them since. It is a new edit: the history
-        keeps what it replaces, and you can undo it.
-      </p>
-      <form method="dialog" className="actions">
-        <button>Cancel</button>
-        <button type="button" className="primary" onClick={decide(true)}>
-          Restore
-        </button>
-      </form>
-    </Dialog>
+    <Confirm
+      title={`Restore ${range ?? "the workbook"} to ${called(to)}?`}
+      action="Restore"
+      tone="primary"
+      onDecide={decide}
+    >
+      {what} back for everyone, whoever has changed them since. It is a new edit: the history keeps
+      what it replaces, and you can undo it.
+    </Confirm>
   );
 }
 

@@ -6,7 +6,7 @@ import { proposedArea } from "../grid/ProposalMarks";
 import type { Proposal } from "../protocol";
 import { Person } from "../room/Person";
 import { isPhone } from "../room/phone";
-import { formatBox, parseArea } from "../sheet/address";
+import { formatFrom, parseArea } from "../sheet/address";
 import { counted } from "../words";
 
 export const RESULTS_SHOWN = 2;
@@ -62,7 +62,6 @@ interface AddressProps {
 }
 
 export function Address({ desk, within, cell }: AddressProps) {
-  const area = parseArea(cell);
   const show = () => {
     const here = proposedArea(desk, within, cell);
     if (!here) return desk.tell(`${cell} is not in the workbook until this is approved.`);
@@ -71,7 +70,7 @@ export function Address({ desk, within, cell }: AddressProps) {
   };
   return (
     <button className="address" data-key="g" onClick={show}>
-      {area.sheet === desk.sheet.name ? formatBox(area) : cell}
+      {formatFrom(desk.sheet.name, parseArea(cell))}
     </button>
   );
 }

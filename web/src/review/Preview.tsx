@@ -30,7 +30,7 @@ export function Preview({ desk, title, asked }: { desk: Desk; title: string; ask
   const results = rowsOf(value.changes, value.effects).filter(({ change }) => !change);
   const besides = value.operations.filter(({ type }) => type !== "write_cells");
   return (
-    <div className="preview">
+    <div>
       <small>{results.length > 0 ? title : `${title}: no other result changes.`}</small>
       <Effects
         label={title}

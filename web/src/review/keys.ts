@@ -3,6 +3,7 @@
 import type { KeyboardEvent } from "react";
 
 import { chord } from "../desk/keys";
+import { isComposing } from "../grid/CellInput";
 
 const STOPS = "[data-stop]";
 const LINES = `${STOPS}, article [data-written=true]`;
@@ -44,7 +45,7 @@ export function press(event: KeyboardEvent<HTMLElement>): void {
   const stop = from.closest<HTMLElement>(STOPS);
   const keys = chord(event);
   if (from.matches("[data-key=w]")) {
-    if (!["enter", "escape"].includes(keys) || event.nativeEvent.isComposing) return;
+    if (!["enter", "escape"].includes(keys) || isComposing(event)) return;
     event.preventDefault();
     stop?.focus();
     return;

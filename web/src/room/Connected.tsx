@@ -1,7 +1,7 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 
 import { RoomApi } from "../api";
-import { browserPorts } from "../browser";
+import { browserPorts } from "../browserPorts";
 import { Icon } from "../Icon";
 import { forgetRoom, savePass, type Pass } from "../passes";
 import { Lobby } from "../start/Lobby";

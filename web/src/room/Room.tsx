@@ -1,16 +1,13 @@
-import { useEffect, useState, type KeyboardEvent } from "react";
+import { useEffect, useState } from "react";
 
 import type { RoomApi } from "../api";
 import { ChartDock } from "../charts/Dock";
 import { CopyDialog } from "../copies/CopyDialog";
 import { Desk } from "../desk/desk";
-import { chord } from "../desk/keys";
 import { Dropped } from "../documents/Dropped";
 import { Viewer } from "../documents/Viewer";
-import { focusSheet, isComposing } from "../grid/CellInput";
 import { Grid } from "../grid/Grid";
 import { FormatBar } from "../looks/FormatBar";
-import { NAME_BOX_ID } from "../names/NameBox";
 import { Panel } from "../panel/Panel";
 import { PastDialogs } from "../past/Dialogs";
 import { PastSheet } from "../past/PastSheet";
@@ -21,6 +18,7 @@ import { DataTools } from "./DataTools";
 import { DeleteLines } from "./DeleteLines";
 import { FormulaBar } from "./FormulaBar";
 import { Refusals } from "./Refusals";
+import { jump } from "./regions";
 import { SheetTabs } from "./SheetTabs";
 import { TopBar } from "./TopBar";
 import { useImport } from "./useImport";
@@ -65,49 +63,4 @@ export function Room({ session, joined, api, token }: Props) {
       <Dropped desk={desk} onImport={importing.start} />
     </div>
   );
-}
-
-/** Tab moves between cells, so F6 moves between the parts of the page: each, and its first stop. */
-const REGIONS: [region: string, stop?: string][] = [
-  [".workbook .grid, .workbook .formula-bar", "#cell-input"],
-  [".past-cell"],
-  [".refusal", ".refusal .actions button"],
-  [".viewer", ".viewer input"],
-  [".panel-tabs", ".panel-tabs [aria-selected=true]"],
-  [".queue"],
-  [".pages", ".pages [role=textbox]"],
-  [".run .stop"],
-  [".proposals, .proposed", ":is(.proposals, .proposed) .actions :nth-last-child(1 of :enabled)"],
-  [".composer", ".composer textarea"],
-  [".top-bar", ".top-bar button"],
-  [".format-bar", ".format-bar > button"],
-  [".chart-dock", ".workbook:not([hidden]) .chart-dock button"],
-  [".sheet-bar", ".workbook .tabs [aria-selected=true]"],
-];
-const PANEL = REGIONS.findIndex(([region]) => region === ".panel-tabs");
-
-/** Escape leads back to the sheet from the parts around it, unless one has a use for the key. */
-function leave(event: KeyboardEvent) {
-  const from = event.target as HTMLElement;
-  if (event.defaultPrevented || isComposing(event) || from.closest("dialog")) return;
-  if (from.closest(".panel, .top-bar, .chart-dock, .sheet-bar")) focusSheet();
-}
-
-function jump(event: KeyboardEvent) {
-  const keys = chord(event);
-  if (keys === "escape") return leave(event);
-  if (!["ctrl+g", "f6", "shift+f6"].includes(keys)) return;
-  event.preventDefault();
-  if (keys === "ctrl+g") return document.getElementById(NAME_BOX_ID)?.focus();
-  const from = document.activeElement;
-  const by = keys === "f6" ? 1 : -1;
-  const inside = REGIONS.findLastIndex(([region, stop = region]) =>
-    from?.closest(`${region}, ${stop}`),
-  );
-  const at = inside < 0 && from?.closest(".panel") ? PANEL : Math.max(inside, 0);
-  // A part that is absent, hidden or covered does not take the focus, and is passed over.
-  for (let n = 1; n < REGIONS.length && document.activeElement === from; n += 1) {
-    const [region, stop = region] = REGIONS.at((at + n * by) % REGIONS.length)!;
-    document.querySelector<HTMLElement>(stop)?.focus();
-  }
 }

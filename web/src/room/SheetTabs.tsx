@@ -8,6 +8,7 @@ import { focusSheet } from "../grid/CellInput";
 import { Icon } from "../Icon";
 import { hidingItems } from "../looks/actions";
 import { SHEET_NAME_MAX_CHARS } from "../protocol";
+import { Confirm } from "./Confirm";
 import { Dialog } from "./Dialog";
 import { below, Menu, type MenuAt } from "./Menu";
 
@@ -61,13 +62,7 @@ export function SheetTabs({ desk }: { desk: Desk }) {
   return (
     <footer className="sheet-bar">
       {mayChange && (
-        <button
-          className="quiet"
-          aria-label="Add a sheet"
-          title="Add a sheet"
-
-          onClick={add}
-        >
+        <button className="quiet" aria-label="Add a sheet" title="Add a sheet" onClick={add}>
           <Icon name="plus" />
         </button>
       )}
@@ -122,7 +117,7 @@ export function SheetTabs({ desk }: { desk: Desk }) {
             ],
             moves,
             hidingItems(desk),
-          ].filter((group) => group.length > 0)}
+          ]}
           onClose={() => setMenu(undefined)}
         />
       )}
@@ -163,18 +158,13 @@ function Rename({ desk, sheet, onClose }: Asking) {
 function Delete({ desk, sheet, onClose }: Asking) {
   // What is written while the question is on screen must stop the deletion.
   const [basis] = useState(desk.joined.view.basis);
-  const remove = () => desk.joined.writer.request({ type: "delete_sheet", sheet }, basis);
+  const decide = (isConfirmed: boolean) => {
+    if (isConfirmed) desk.joined.writer.request({ type: "delete_sheet", sheet }, basis);
+    onClose();
+  };
   return (
-    <Dialog title={`Delete ${sheet}?`} onClose={onClose}>
-      <p>
-        It goes for everyone, and formulas that refer to it become #REF!. Ctrl+Z brings it back.
-      </p>
-      <form method="dialog" className="actions">
-        <button>Cancel</button>
-        <button className="danger" onClick={remove}>
-          Delete the sheet
-        </button>
-      </form>
-    </Dialog>
+    <Confirm title={`Delete ${sheet}?`} action="Delete the sheet" onDecide={decide}>
+      It goes for everyone, and formulas that refer to it become #REF!. Ctrl+Z brings it back.
+    </Confirm>
   );
 }

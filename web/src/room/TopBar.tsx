@@ -9,6 +9,7 @@ import logo from "../logo.svg";
 import { UndoButtons } from "../past/Undoing";
 import type { Saving } from "../sync/session";
 import { WORKBOOK_TYPES } from "../useFileDrop";
+import { counted } from "../words";
 import { MenuButton } from "./MenuButton";
 import { Avatar } from "./Person";
 import { Share } from "./Share";
@@ -135,7 +136,7 @@ function SaveState({ desk }: { desk: Desk }) {
     <span className="save-state" role="status" data-state={state}>
       <Icon name={icon} />
       {isShutOut ? "Disconnected" : words}
-      {waiting ? ` · ${waiting} ${waiting === 1 ? "change" : "changes"} waiting` : ""}
+      {waiting ? ` · ${counted(waiting, "change")} waiting` : ""}
     </span>
   );
 }

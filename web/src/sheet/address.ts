@@ -44,10 +44,11 @@ export function union(a: Area, b: Box): Area {
   };
 }
 
-export function holds(area: Area, { sheet, row, column }: Place): boolean {
-  const inRows = area.top <= row && row <= area.bottom;
-  return inRows && area.left <= column && column <= area.right && area.sheet === sheet;
-}
+export const contains = (box: Box, { row, column }: Place) =>
+  box.top <= row && row <= box.bottom && box.left <= column && column <= box.right;
+
+export const holds = (area: Area, place: Place) =>
+  contains(area, place) && area.sheet === place.sheet;
 
 export function covers(outer: Area, inner: Area): boolean {
   return holds(outer, corner(inner)) && inner.bottom <= outer.bottom && inner.right <= outer.right;
@@ -143,3 +144,7 @@ export function formatBox(box: Box): string {
 
 export const formatArea = (area: Area) => `${quoteSheet(area.sheet)}!${formatBox(area)}`;
 export const formatPlace = (place: Place) => formatArea(span(place));
+
+/** As it is written on the sheet `home`, whose name goes without saying. */
+export const formatFrom = (home: string, area: Area) =>
+  area.sheet === home ? formatBox(area) : formatArea(area);

@@ -1,10 +1,9 @@
 /** Which cells a sort or a filter is meant for. */
 
-import { isShowing } from "../desk/clip";
 import { FILLED_CELLS_MAX } from "../protocol";
 import { columnName, size, width, type Area, type Box } from "../sheet/address";
 import { display } from "../sheet/display";
-import type { Seen, View } from "../sync/view";
+import { isShowing, type Seen, type View } from "../sync/view";
 
 export type Table = Readonly<{
   area: Area;

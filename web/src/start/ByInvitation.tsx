@@ -7,7 +7,7 @@ import { useAttempt } from "./useAttempt";
 /** The start page for someone who may not make a room here. */
 export function ByInvitation({ hadKey, onKey }: { hadKey: boolean; onKey: (key: string) => void }) {
   const [typed, setTyped] = useState("");
-  const { busy, error, attempt } = useAttempt();
+  const { busy, error, onSubmit } = useAttempt();
 
   async function tryKey() {
     const key = typed.trim().replace(/^.*#key=/, "");
@@ -19,13 +19,7 @@ export function ByInvitation({ hadKey, onKey }: { hadKey: boolean; onKey: (key: 
   }
 
   return (
-    <form
-      className="sheet-of-paper"
-      onSubmit={(event) => {
-        event.preventDefault();
-        attempt(tryKey);
-      }}
-    >
+    <form className="sheet-of-paper" onSubmit={onSubmit(tryKey)}>
       <h1>Rooms here are by invitation</h1>
       <p>To join one, ask someone in it to press Share and send you the link.</p>
       <p>

@@ -11,7 +11,7 @@ const lookUp = async ({ room, invite }: Pass) => (invite ? lookUpInvite(room, in
 
 export function Join({ pass, onJoined }: { pass: Pass; onJoined: (pass: Pass) => void }) {
   const [name, setName] = useState(lastName);
-  const { busy, error, attempt } = useAttempt();
+  const { busy, error, onSubmit } = useAttempt();
   const { room, invite } = pass;
   const role = useAnswer(lookUp, pass)?.role;
   const signedInAs = useAnswer(visitor, "")?.name;
@@ -31,13 +31,7 @@ export function Join({ pass, onJoined }: { pass: Pass; onJoined: (pass: Pass) =>
   };
   return (
     <Lobby>
-      <form
-        className="sheet-of-paper"
-        onSubmit={(event) => {
-          event.preventDefault();
-          attempt(join);
-        }}
-      >
+      <form className="sheet-of-paper" onSubmit={onSubmit(join)}>
         <h1>Join the room</h1>
         <p>
           You have been invited to {role === "viewer" ? "view" : "work on"} a spreadsheet.

@@ -1,4 +1,4 @@
-import { useRef, useState } from "react";
+import { useState } from "react";
 
 import { createRoom, RoomApi, visitor } from "../api";
 import { Icon } from "../Icon";
@@ -35,31 +35,24 @@ function NewRoom({ operatorKey, signedInAs }: { operatorKey: string; signedInAs?
   const [name, setName] = useState(lastName);
   const [title, setTitle] = useState("");
   const [file, setFile] = useState<File>();
-  const { busy, error, attempt } = useAttempt();
+  const { busy, error, onSubmit } = useAttempt();
   const importing = useFirstImport();
   // A file that is refused leaves an empty room, which the next try uses.
-  const made = useRef(new Map<string, CreatedRoom>());
+  const [made] = useState(() => new Map<string, CreatedRoom>());
   const suggested = file?.name.replace(/\.\w+$/, "").slice(0, TITLE_MAX_CHARS) || "Untitled room";
 
   async function open() {
     const chosen = title.trim() || suggested;
     const key = JSON.stringify([chosen, name]);
-    const created =
-      made.current.get(key) ?? (await createRoom(chosen, signedInAs ?? name, operatorKey));
-    made.current.set(key, created);
+    const created = made.get(key) ?? (await createRoom(chosen, signedInAs ?? name, operatorKey));
+    made.set(key, created);
     if (file) await importing.start(new RoomApi(created.room, created.token), created.token, file);
     savePass(created.room, created);
     location.assign(roomPath(created.room));
   }
 
   return (
-    <form
-      className="sheet-of-paper"
-      onSubmit={(event) => {
-        event.preventDefault();
-        attempt(open);
-      }}
-    >
+    <form className="sheet-of-paper" onSubmit={onSubmit(open)}>
       <h1>One spreadsheet for your team and its agents</h1>
       <p>Nobody is overwritten, and every number shows who put it there.</p>
       <NameField name={name} signedInAs={signedInAs} onChange={setName} />

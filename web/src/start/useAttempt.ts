@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useState, type FormEvent } from "react";
 
 import { messageOf } from "../api";
 
@@ -15,5 +15,10 @@ export function useAttempt() {
       .finally(() => setBusy(false));
   }
 
-  return { busy, error, attempt };
+  const onSubmit = (work: () => Promise<void>) => (event: FormEvent) => {
+    event.preventDefault();
+    attempt(work);
+  };
+
+  return { busy, error, attempt, onSubmit };
 }

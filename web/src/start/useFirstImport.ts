@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import type { RoomApi } from "../api";
-import { browserPorts } from "../browser";
+import { browserPorts } from "../browserPorts";
 import type { Progress } from "../protocol";
 import { Link } from "../sync/link";
 

@@ -1,5 +1,5 @@
 import type { CellStyle, Layer } from "../protocol";
-import { parseBox, type Box, type Place } from "../sheet/address";
+import { contains, parseBox, type Box, type Place } from "../sheet/address";
 import { BLANK, type Content } from "./cache";
 import { once } from "./once";
 import type { Seen } from "./view";
@@ -20,7 +20,6 @@ export function blankOn(backdrop: readonly Layer[], at: Place): Content {
   return backdrop.reduce((cell, layer) => {
     if (!boxes.has(layer)) boxes.set(layer, parseBox(layer.range));
     const box = boxes.get(layer);
-    const inRows = box && box.top <= at.row && at.row <= box.bottom;
-    return inRows && box.left <= at.column && at.column <= box.right ? patched(cell, layer) : cell;
+    return box && contains(box, at) ? patched(cell, layer) : cell;
   }, BLANK);
 }

@@ -162,7 +162,7 @@ export class Manuscript {
 
   private reconcile(): void {
     if (this.version === undefined) return;
-    const inFlight = new Set(this.outbox.pending.flatMap(blocksOf).map(({ id }) => id));
+    const { inFlight } = this;
     const inRefusal = this.refused ? blocksOf(this.refused).map(({ id }) => id) : [];
     for (const draft of [...this.drafts.values()]) {
       const isAhead = this.version < draft.base && draft.base <= this.lastReceipt;
@@ -230,6 +230,10 @@ export class Manuscript {
     return savedAs === undefined && !this.outbox.find(sentIn);
   }
 
+  private get inFlight(): Set<string> {
+    return new Set(this.outbox.pending.flatMap(blocksOf).map(({ id }) => id));
+  }
+
   /** While a block is held, so are removals: their text may have been joined to it. */
   private get sendable(): Draft[] {
     const unsent = [...this.drafts.values()].filter((draft) => this.isUnsent(draft));
@@ -251,7 +255,7 @@ export class Manuscript {
     const drafts = new Map(
       this.sendable.slice(0, NOTEBOOK_MAX_BLOCKS).map((draft) => [draft.id, draft]),
     );
-    const inFlight = new Set(this.outbox.pending.flatMap(blocksOf).map(({ id }) => id));
+    const { inFlight } = this;
     const blocks: BlockEdit[] = [];
     let before: string | null = null;
     for (const id of this.order.toReversed()) {

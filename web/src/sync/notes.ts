@@ -32,9 +32,9 @@ export class Notes {
     }
   }
 
-  /** A snapshot came. If the history is another, none of this may have happened. */
-  loseTrack(historyChanged: boolean): void {
-    if (historyChanged) this.all = [];
+  /** The log was cut, so none of this may have happened. */
+  loseHistory(): void {
+    this.all = [];
   }
 }
 

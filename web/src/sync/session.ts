@@ -194,9 +194,11 @@ export class Session {
   private restart(snapshot: wire.Snapshot): void {
     this.joined ??= this.join(snapshot);
     this.joined.replica.reset(snapshot);
-    this.joined.notes.loseTrack(snapshot.history_changed);
     this.joined.outbox.loseTrack(snapshot.history_changed);
-    if (snapshot.history_changed) this.joined.manuscript.loseHistory();
+    if (snapshot.history_changed) {
+      this.joined.notes.loseHistory();
+      this.joined.manuscript.loseHistory();
+    }
     this.follower?.lostTrack();
     this.witnesses.forEach((witness) => witness.missed());
     this.watching = undefined;

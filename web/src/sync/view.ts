@@ -14,6 +14,9 @@ import type { Replica } from "./replica";
 /** A cell as the person sees it. Its version is that of the last saved write. */
 export type Seen = Content & Readonly<{ unsaved?: CellChange }>;
 
+export const isShowing = (cell: Seen | undefined) =>
+  !!cell && (!!cell.formula || cell.value !== null);
+
 /** An unsaved edit hides what has been written under it since, so the person has not seen that. */
 export const versionSeen = ({ unsaved, version }: Seen) => unsaved?.base_version ?? version;
 
@@ -86,6 +89,12 @@ export class View {
   /** Where an area that the server names is on the screen. */
   fromSaved(area: Area): Area | undefined {
     return shiftThrough(area, this.lines);
+  }
+
+  /** The same for one that it named at an earlier version. Undefined if it has been deleted. */
+  follow(area: Area, version: number): Area | undefined {
+    const saved = this.replica.follow(area, version);
+    return saved && this.fromSaved(saved);
   }
 
   /** Undefined for lines that we have inserted and the server has not yet. */

@@ -22,7 +22,12 @@ export const cell = (at: string, value: number, version: number): wire.Cell => (
   version,
 });
 
-export const write = (at: string, value: number) => ({ cell: at, value, formula: null, format: null });
+export const write = (at: string, value: number) => ({
+  cell: at,
+  value,
+  formula: null,
+  format: null,
+});
 
 export function insertRow(at: number): wire.Operation {
   return { type: "insert_rows", summary: "", sheet: "Model", at, count: 1, name: null };

@@ -5,7 +5,7 @@ import type { Tie } from "../protocol";
 import { Time } from "../room/Person";
 import { display } from "../sheet/display";
 import { named } from "../words";
-import { StandingIcon, standingsOf } from "./Standing";
+import { Standings } from "./Standing";
 
 const VERDICTS: Record<Tie["status"], string> = {
   agrees: "Agrees with its source",
@@ -34,9 +34,7 @@ export function CellTie({ desk }: { desk: Desk }) {
   return (
     <section className="cell-tie" aria-label="Source">
       <h3>
-        {standingsOf(tie).map((standing) => (
-          <StandingIcon key={standing} standing={standing} />
-        ))}
+        <Standings tie={tie} />
         {tie.stale ? "Stale" : VERDICTS[tie.status]}
       </h3>
       <TieDetails desk={desk} tie={tie} />

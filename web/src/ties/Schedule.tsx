@@ -6,11 +6,11 @@ import type { Placed } from "../desk/tieOut";
 import { sourcesOf } from "../documents/Documents";
 import { Icon } from "../Icon";
 import { checkRequest } from "../panel/Suggestions";
-import { formatArea, formatBox, holds } from "../sheet/address";
+import { formatFrom, holds } from "../sheet/address";
 import { display } from "../sheet/display";
 import { isUnfinished } from "../sync/runs";
 import { TieDetails } from "./CellTie";
-import { StandingIcon, STANDINGS, standingsOf, type Standing } from "./Standing";
+import { StandingIcon, Standings, STANDINGS, standingsOf, type Standing } from "./Standing";
 
 const PAGE_ROWS = 100;
 
@@ -103,12 +103,9 @@ function Row({ desk, tie, area }: Placed & { desk: Desk }) {
   return (
     <li aria-current={isSelected}>
       <button className="row" aria-expanded={isSelected} onClick={() => desk.goTo(area)}>
-        {standingsOf(tie).map((standing) => (
-          <StandingIcon key={standing} standing={standing} />
-        ))}
+        <Standings tie={tie} />
         <span className="tie-label">
-          <small>{area.sheet === desk.sheet.name ? formatBox(area) : formatArea(area)}</small>{" "}
-          {tie.label}
+          <small>{formatFrom(desk.sheet.name, area)}</small> {tie.label}
         </span>
         <span className="figure">{display(tie.value, tie.format)}</span>
         <span className="figure" data-standing={standingsOf(tie)[0]}>

@@ -28,3 +28,7 @@ export function StandingIcon({ standing }: { standing: Standing }) {
     </span>
   );
 }
+
+export function Standings({ tie }: { tie: Tie }) {
+  return standingsOf(tie).map((standing) => <StandingIcon key={standing} standing={standing} />);
+}

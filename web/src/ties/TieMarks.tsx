@@ -1,6 +1,6 @@
 import type { Desk } from "../desk/desk";
 import { Mark, type Locate } from "../grid/Mark";
-import { StandingIcon, standingsOf } from "./Standing";
+import { Standings } from "./Standing";
 
 export function TieMarks({ desk, locate }: { desk: Desk; locate: Locate }) {
   return desk.tieOut.all.flatMap(({ tie, area }) => {
@@ -8,9 +8,7 @@ export function TieMarks({ desk, locate }: { desk: Desk; locate: Locate }) {
     if (!rect) return [];
     return (
       <Mark key={tie.cell} kind="tie" rect={rect}>
-        {standingsOf(tie).map((standing) => (
-          <StandingIcon key={standing} standing={standing} />
-        ))}
+        <Standings tie={tie} />
       </Mark>
     );
   });

@@ -23,7 +23,7 @@ export function Move({ before, after, format = (after ?? before)?.format }: Prop
   }
   return (
     <span className="move">
-      <bdi className="was">{was || <i>blank</i>}</bdi> <span aria-label="to">→</span>{" "}
+      <bdi>{was || <i>blank</i>}</bdi> <span aria-label="to">→</span>{" "}
       <bdi className="now">{now || <i>{after ? "blank" : "deleted"}</i>}</bdi>
     </span>
   );

@@ -113,8 +113,7 @@ function Node({ desk, why, path, cause, opens, isFirst }: NodeProps) {
   const [isOpen, setOpen] = useState(opens);
   const go = (event: MouseEvent) => {
     event.stopPropagation();
-    const saved = after && !name && replica.follow(parseArea(address), why.until);
-    const area = saved && view.fromSaved(saved);
+    const area = after && !name && view.follow(parseArea(address), why.until);
     if (area) desk.goTo(area);
   };
   const toggle = (event: MouseEvent) => {

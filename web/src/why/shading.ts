@@ -4,7 +4,7 @@ import { mixed } from "../grid/colours";
 import type { Palette } from "../grid/theme";
 import type { Author } from "../protocol";
 import { colourToken } from "../room/Person";
-import type { Seen } from "../sync/view";
+import { isShowing, type Seen } from "../sync/view";
 import { named } from "../words";
 
 export const SHADINGS = { author: "Author", age: "Age", kind: "Typed or formula" } as const;
@@ -64,7 +64,7 @@ export class Shading {
   /** The cell with its shade in place of its own colours, which would be mistaken for one. */
   shaded(cell: Seen | undefined, palette: Palette): Seen | undefined {
     if (!this.by || !cell) return cell;
-    const shade = cell.value !== null || cell.formula ? this.shadeOf(cell) : undefined;
+    const shade = isShowing(cell) ? this.shadeOf(cell) : undefined;
     const fill = shade ? mixed(palette.surface, palette.token(shade.token), shade.strength) : null;
     return { ...cell, style: { ...cell.style, fill, color: null } };
   }
