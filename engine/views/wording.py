@@ -18,9 +18,9 @@ _IRREGULAR = {
     "Freeze": "Froze",
     "Hide": "Hid",
     "Keep": "Kept",
-    "Set": "Set",
     "Unfreeze": "Unfroze",
     "Unhide": "Unhid",
+    "Write": "Wrote",
 }
 
 

@@ -217,7 +217,8 @@ async def test_the_export_has_every_cell_of_a_bulk_edit_and_text_stays_text(
     await ana.write(**{f"A{row}": row for row in range(2, 11)})
     why = {"reason": "=1+1"}
     await ben.write(options=why, B1="=A1", **{f"A{row}": -row for row in range(1, 11)})
-    assert (await get("activity", limit=1))["items"][0]["count"] is None
+    [bulk] = (await get("activity", limit=1))["items"]
+    assert (bulk["summary"], bulk["count"]) == ("Wrote cells in Sheet1", None)
     assert (await get("activity", limit=1, range="Sheet1!A10"))["items"][0]["count"] == 1
     text = (await http.get("activity.csv?by=Ben&edits=true")).content.decode("utf-8-sig")
     rows = {row["Cell"]: row for row in csv.DictReader(io.StringIO(text))}
