@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
+from engine.sheet.cell_lists import size
 from engine import bulk
 from engine.log import Log, Packed
 from engine.rules import events as ev
@@ -50,7 +51,7 @@ class Reader:
             if item := await self._item(packed):
                 items.append(item)
             version -= 1
-            self._cells_read += plans.size(operations_of(packed.entry.event))
+            self._cells_read += size(operations_of(packed.entry.event))
             if len(items) == limit or self._cells_read >= _PAGE_CELLS:
                 break
         more = version > self.wanted.after
@@ -155,7 +156,7 @@ class Reader:
         if version - opened > _PROPOSAL_LOOKED_BACK:
             return False
         async for (*_, event), _ in self.log.backwards(version - 1, opened):
-            self._cells_read += _PAGE_CELLS // _PAGE_ENTRIES + plans.size(operations_of(event))
+            self._cells_read += _PAGE_CELLS // _PAGE_ENTRIES + size(operations_of(event))
             if isinstance(event, ev.ProposalMade) and event.proposal == proposal:
                 return False
         return True
@@ -194,7 +195,7 @@ class Reader:
             event = (await self.log.unpacked(packed.entry, chunks)).event
             assert isinstance(event, ev.EditApplied | ev.ProposalMade)
             every = list(deltas(event))
-            self._cells_read += max(len(every), plans.size(event.plan.operations)) if chunks else 0
+            self._cells_read += max(len(every), size(event.plan.operations)) if chunks else 0
             inside = [each for each in every if not area or scene.holds(area, each.where)]
             yield chunks is groups[-1], inside
 

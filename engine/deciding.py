@@ -57,7 +57,7 @@ async def decide_batch(
     """As many of the batch as there is time for, on a fork of the moment's state."""
     staged = moment._replace(state=moment.state.fork())
     work = partial(_decide_each, staged, batch, fetched, clock)
-    if any(may_take_long(moment.state, queued.command) for queued in batch):
+    if any(may_take_long(moment.state, queued.actor, queued.command) for queued in batch):
         return await asyncio.get_running_loop().run_in_executor(_DECIDERS, work)
     return work()
 

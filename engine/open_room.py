@@ -183,7 +183,9 @@ class OpenRoom:
 
     async def _take_turn_if_slow(self) -> None:
         """Another server is writing, so a slow batch would lose its race. Lose it up front."""
-        if any(may_take_long(self.state, each.command) for each in self._waiting.next_batch()):
+        batch = self._waiting.next_batch()
+        if any(may_take_long(self.state, each.actor, each.command) for each in batch):
+            self._contested = False  # One try, or a full store would keep readers from the log.
             await self.services.store.append(self.id, _NO_HEAD, None, [])
             self._behind = True
 

@@ -21,7 +21,7 @@ from engine.rules.state import State
 from engine.sheet.grid import Grid
 from engine.sheet.workbook import Cell
 from engine.store.interface import EMPTY, Head, Store
-from engine.views.plans import size
+from engine.sheet.cell_lists import size
 
 _INDEX = "snapshots"
 _SLOTS = 6

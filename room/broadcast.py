@@ -18,7 +18,7 @@ from engine.sheet import cell_lists
 from engine.sheet.formula import Formula
 from engine.sheet.layout import CellId
 from engine.views import events, outline, shapes
-from engine.views.plans import size
+from engine.sheet.cell_lists import size
 from room import frames
 from room.audience import Audience
 

@@ -40,3 +40,8 @@ def written(operations: Iterable[Operation]) -> Iterator[tuple[CellId, Write]]:
         if isinstance(op, WriteCells):
             for write in op.writes:
                 yield CellId(op.sheet, write.row, write.column), write
+
+
+def size(operations: Iterable[Operation]) -> int:
+    """How many cells they write."""
+    return sum([len(op.writes) for op in operations if isinstance(op, WriteCells)])

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import TypedDict
 
+from engine.sheet.cell_lists import size
 from engine.limits import LISTED_CELLS_MAX
 from engine.rules import events as ev
 from engine.rules.fold import author_of
@@ -117,7 +118,7 @@ def _edit(
 ) -> shapes.EditApplied:
     plan = edit.plan
     operations, layout = plans.describe(layout, plan.operations)
-    is_bulk = plans.size(plan.operations) > LISTED_CELLS_MAX
+    is_bulk = size(plan.operations) > LISTED_CELLS_MAX
     return shapes.EditApplied(
         **heading,
         op_id=entry.op_id,

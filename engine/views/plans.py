@@ -119,10 +119,6 @@ def gone_back(back: Reversal) -> str:
     return f"{'redid' if back.redoes else 'undid'} {what}"
 
 
-def size(operations: Sequence[ops.Operation]) -> int:
-    return sum([len(op.writes) for op in operations if isinstance(op, ops.WriteCells)])
-
-
 def changes(layout: Layout, operations: Sequence[ops.Operation]) -> Iterator[shapes.Change]:
     """Each cell's last write, addressed in that layout."""
     formats = {

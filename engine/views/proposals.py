@@ -86,7 +86,7 @@ def preview_of(
         operations=described,
         changes=list(islice(plans.changes(layout, operations), LISTED_CELLS_MAX)),
         effects=[effect(after, move, headers) for move in moved[:LISTED_CELLS_MAX]],
-        truncated=max(len(moved), plans.size(operations)) > LISTED_CELLS_MAX,
+        truncated=max(len(moved), cell_lists.size(operations)) > LISTED_CELLS_MAX,
         blocked_by=blocked_by,
     )
 

@@ -3,12 +3,14 @@
 import asyncio
 import json
 import socket
+import threading
 from itertools import count
 
 import pytest
 from websockets.asyncio.client import connect
 
 from engine import deciding, limits
+from engine.rules import effort
 from engine.rules.decide import decide
 from engine.rules.turn import Actor
 from engine.store.interface import StoreUnavailable
@@ -246,6 +248,40 @@ async def test_a_large_paste_takes_its_turn_before_it_is_decided(serve, gather_r
     monkeypatch.setattr(deciding, "decide", counted)
     assert (await ana.write(read, **{f"B{row}": row for row in range(1, 1_002)})).ok
     assert len(decided) == 1
+
+
+async def test_reads_go_on_while_a_full_store_gives_a_large_paste_no_turn(
+    serve, gather_round, monkeypatch
+):
+    async def full(*_):
+        raise StoreUnavailable("it is full")
+
+    ana, ben, _, servers = await gather_round([await serve(), await serve()])
+    await ben.write(A1=1)
+    read = await ana.read()
+    await ben.write(A2=2)
+    with monkeypatch.context() as patch:
+        patch.setattr(servers[0].hub.services.store, "append", full)
+        paste = asyncio.create_task(ana.write(read, **{f"B{row}": 1 for row in range(1, 1_002)}))
+        await ana.sees(frames.Status, lambda frame: not frame.can_save)
+        assert await asyncio.wait_for(ana.values(), 20) == {"A1": 1, "A2": 2}
+    assert (await paste).ok
+
+
+async def test_a_large_proposal_is_extended_and_approved_off_the_event_loop(table, monkeypatch):
+    def noted(moment, actor, command, past):
+        on_the_loop[command.op_id] = threading.current_thread() is loop_thread
+        return decide(moment, actor, command, past)
+
+    ana, _, bot, _ = table
+    on_the_loop, loop_thread = {}, threading.current_thread()
+    monkeypatch.setattr(effort, "_FEW_CELLS", 2)
+    proposal = (await bot.write(A1=1, A2=2, A3=3)).proposal
+    monkeypatch.setattr(deciding, "decide", noted)
+    await ana.write(options={"op_id": "type"}, B1=1)
+    await bot.write(options={"op_id": "extend", "extends": proposal}, A4=4)
+    await ana.do("approve", op_id="approve", proposal=proposal)
+    assert on_the_loop == {"type": True, "extend": False, "approve": False}
 
 
 async def test_a_fault_in_deciding_one_command_fails_no_other(table, monkeypatch):
