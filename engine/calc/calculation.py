@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from engine.sheet.cell_lists import written
 from engine.calc.pool import Calculators
 from engine.calc.replica import Closed, Job, Outcome, Replica
 from engine.sheet.formula import Formula
@@ -221,7 +222,8 @@ class Calculation:
                 if not answer.done():
                     answer.set_exception(error)
                 return
-            job = Job(book, step.clock, self._failed.keys() - _written_by(operations))
+            rewritten = (where for where, _ in written(operations))
+            job = Job(book, step.clock, self._failed.keys() - rewritten)
             results = (await self._run(job)).results
         if not answer.done():
             answer.set_result(results)
@@ -230,9 +232,3 @@ class Calculation:
         outcome = await self._pool.run(self._replica, job)
         self._moved |= outcome.moved
         return outcome
-
-
-def _written_by(operations: Iterable[Operation]) -> Iterable[CellId]:
-    for op in operations:
-        if isinstance(op, WriteCells):
-            yield from (CellId(op.sheet, row, column) for row, column, *_ in op.writes)

@@ -8,7 +8,7 @@ from engine.limits import COLUMNS_MAX, EDIT_MAX_CELLS, ROWS_MAX
 from engine.rules.inverses import flags_of
 from engine.rules.receipts import Refusal
 from engine.rules.staleness import resized
-from engine.rules.turn import Turn, find_area, refuse
+from engine.rules.turn import Turn, find_box, refuse
 from engine.sheet import operations as ops
 from engine.sheet.address import Box
 from engine.sheet.formula import Content, Formula
@@ -24,12 +24,10 @@ Repoint: TypeAlias = Callable[[Formula, CellId | str], Formula]
 
 def locate(turn: Turn, seen: Layout, address: str) -> Block | Refusal:
     """Where the range is now. It must still have the rows and columns that its writer saw."""
-    area, layout = find_area(seen, address), turn.state.book.layout
-    if isinstance(area, Refusal):
-        return area
-    box = layout.box(area)
-    if not box:
-        return refuse("cell_deleted", f"{address} has been deleted")
+    found = find_box(turn, seen, address)
+    if isinstance(found, Refusal):
+        return found
+    (area, box), layout = found, turn.state.book.layout
     if seen is not layout and resized(seen, layout, area):
         return refuse("conflict", f"{address} has gained or lost cells since you read it")
     return Block(area.sheet, box)

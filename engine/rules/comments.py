@@ -6,7 +6,7 @@ from engine.rules import runs
 from engine.rules.receipts import Refusal
 from engine.rules.state import State
 from engine.rules.threads import Commented, Thread, ThreadSettled
-from engine.rules.turn import Accepted, Turn, Verdict, find_area, refuse
+from engine.rules.turn import Accepted, Turn, Verdict, find_cell, refuse
 from engine.sheet.layout import CellId
 
 
@@ -28,14 +28,9 @@ def discuss(turn: Turn, command: cmd.Discussing) -> Verdict:
 
 
 def _cell(turn: Turn, address: str) -> CellId | Refusal:
-    state = turn.state
-    area = find_area(state.book.layout.seen_by(turn.sight), address)
-    if isinstance(area, Refusal):
-        return area
-    assert area.top is not None and area.left is not None
-    cell = CellId(area.sheet, area.top, area.left)
-    if not state.book.layout.position(cell):
-        return refuse("cell_deleted", f"{address} has been deleted")
+    state, cell = turn.state, find_cell(turn, address)
+    if isinstance(cell, Refusal):
+        return cell
     if not turn.sight.sees(moved := state.book.cell(cell).moved):
         deed = f"{state.participant(moved.author).name} sorted or moved cells after you read them"
         return refuse("cell_moved", f"{deed}, and {address} is among them")

@@ -191,15 +191,13 @@ def _judge(turn: Turn, command: AnyCommand) -> Verdict:
             return runs.stop(turn, command)
         case cmd.Continue():
             return runs.continue_(turn, command)
-        case cmd.SetSpendingCap() | cmd.SetRecheck():
-            return runs.configure(turn, command)
         case internal.ClaimRun():
             return work.claim(turn, command)
         case (
             internal.HoldRun() | internal.RecordReply() | internal.RecordStep() | internal.EndRun()
         ):
             return work.report(turn, command)
-        case _ if isinstance(command, cmd.Hosting):
+        case _ if isinstance(command, cmd.Hosting | cmd.SetSpendingCap | cmd.SetRecheck):
             return govern(turn, command)
         case internal.AddDocument(private=True):
             return add_private(turn, command)

@@ -1,5 +1,6 @@
 """Where comment threads go when cells change places: in a sort or a move, or the undoing of one."""
 
+from engine.sheet.cell_lists import moving
 from engine.rules.events import Plan
 from engine.rules.threads import Threads
 from engine.sheet.cell_lists import written
@@ -12,17 +13,17 @@ _COVERS_KEPT = 32
 
 def followed(threads: Threads, book: Workbook, plan: Plan, version: int) -> Threads:
     """`book` is the workbook before the plan applies."""
-    moving = [op for op in plan.operations if isinstance(op, WriteCells) and op.moves]
-    if not (threads and moving):
+    moves = moving(plan.operations)
+    if not (threads and moves):
         return threads
-    writes = dict(written(moving))
+    writes = dict(written(moves))
     involved = {id_: thread for id_, thread in threads.items() if thread.cell in writes}
     if not involved:
         return threads
     # Content is known by the write that first entered it, which every move and undo passes on.
     arrivals = {(w.origin.cell, w.origin.version): at for at, w in writes.items() if w.origin}
     journeys = {at: to for at in writes if (to := arrivals.get(book.cell(at).first_write(at)))}
-    is_sort = moving[0].moves == "sort"
+    is_sort = moves[0].moves == "sort"
     guides = {(at.sheet, is_sort and at.row): (at, to) for at, to in journeys.items()}
     for id_, thread in involved.items():
         cell = thread.cell

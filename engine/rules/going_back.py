@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.sheet.cell_lists import only_cells
 from engine.rules import commands as cmd
 from engine.rules import edits
 from engine.rules.blocks import BlockWrite
@@ -44,10 +45,4 @@ class Draft:
         layout = self.book.layout
         if not isinstance(op, ops.WriteCells) or layout is self._turn.state.book.layout:
             return op
-        writes = tuple(w for w in op.writes if layout.position(CellId(op.sheet, w.row, w.column)))
-        return replace(op, writes=writes) if writes else None
-
-
-def same(one: Content, other: Content) -> bool:
-    """Unlike `==`, tells TRUE from 1."""
-    return one == other and isinstance(one, bool) == isinstance(other, bool)
+        return only_cells(op, lambda where: bool(layout.position(where)))

@@ -1,4 +1,4 @@
-"""What only a host decides: who is in the room and as what, its stage, and its listing."""
+"""What only a host decides: who is in the room and as what, its stage, and its settings."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from engine.rules.work import ending
 _LAST_HOST = refuse("last_host", "A room needs a host. Make someone else a host first.")
 
 
-def govern(turn: Turn, command: cmd.Hosting) -> Verdict:
+def govern(turn: Turn, command: cmd.Hosting | cmd.SetSpendingCap | cmd.SetRecheck) -> Verdict:
     state, host = turn.state, turn.state.participant(turn.actor.participant)
     if host.role != "host":
         return refuse("forbidden", f"Only a host can send {command.type}")
@@ -26,6 +26,10 @@ def govern(turn: Turn, command: cmd.Hosting) -> Verdict:
             return Accepted([ev.LocaleSet(command.locale)])
         case cmd.SetListed():
             return Accepted([ev.ListedSet(command.on)])
+        case cmd.SetRecheck():
+            return Accepted([ev.RecheckSet(command.on)])
+        case cmd.SetSpendingCap():
+            return Accepted([ev.SpendingCapSet(command.dollars)])
         case cmd.SetStage(stage="ended"):
             why = f"{host.name} ended the room."
             halted = _halt(state, state.unfinished_runs, state.locks.values(), why)

@@ -8,7 +8,7 @@ from engine.rules.footprint import Footprint, stopped_by
 from engine.rules.looks import restyles
 from engine.rules.receipts import Refusal
 from engine.rules.state import Lock, State
-from engine.rules.turn import Accepted, Denied, Moment, Turn, Verdict, find_area, refuse
+from engine.rules.turn import Accepted, Denied, Moment, Turn, Verdict, find_box, refuse
 from engine.sheet import operations as ops
 from engine.sheet.layout import Area, CellId, Layout
 
@@ -40,9 +40,7 @@ def _cuts_into(layout: Layout, op: ops.Operation, area: Area) -> bool:
     box = layout.box(area)
     if not box or isinstance(op, ops.DropSheet):
         return bool(box)
-    first, last = (box.top, box.bottom) if op.dimension == "rows" else (box.left, box.right)
-    doomed = layout.sheets[op.sheet].axis(op.dimension).stretches(op.lines)
-    return any(lines.start <= last and first < lines.stop for lines in doomed)
+    return any(map(box.overlaps, layout.sheets[op.sheet].bands(op.dimension, op.lines)))
 
 
 def _held(state: State, lock: Lock) -> str:
@@ -52,12 +50,10 @@ def _held(state: State, lock: Lock) -> str:
 
 def lock_or_unlock(turn: Turn, command: cmd.Lock | cmd.Unlock) -> Verdict:
     state, layout = turn.state, turn.state.book.layout
-    area = find_area(layout.seen_by(turn.sight), command.range)
-    if isinstance(area, Refusal):
-        return area
-    box = layout.box(area)
-    if not box:
-        return refuse("cell_deleted", f"{command.range} has been deleted")
+    found = find_box(turn, layout.seen_by(turn.sight), command.range)
+    if isinstance(found, Refusal):
+        return found
+    area, box = found
     live = state.live_locks(turn.moment.now)
     overlapping = [
         lock

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.rules.turn import find_lines
 from engine import limits
 from engine.rules import commands as cmd
 from engine.rules.footprint import Footprint, stopped_by
@@ -76,11 +77,10 @@ def _arrange(
 
 
 def _on_lines(sheet: Sheet, command: cmd.Resize | cmd.Hide) -> list[ops.Operation] | Refusal:
-    dimension: Dimension = "rows" if command.type.endswith("rows") else "columns"
-    most = limits.ROWS_MAX if dimension == "rows" else limits.COLUMNS_MAX
-    last = command.at + command.count - 1
-    if last > most:
-        return refuse("over_limit", f"A sheet has {most:,} {dimension}")
+    found = find_lines(command)
+    if isinstance(found, Refusal):
+        return found
+    dimension, last = found
     lines = tuple(sheet.axis(dimension).lines(command.at, last))
     if isinstance(command, cmd.Resize):
         return [looks.SizeLines(sheet.id, dimension, tuple((each, command.size) for each in lines))]
@@ -103,19 +103,11 @@ def _reach(book: Workbook, layout: Layout, op: looks.LookOperation) -> Iterator[
             undone = book.arrangement(op.sheet).merges_in(op.areas, layout)
             yield from map(layout.box, (*op.areas, *undone))
         case looks.HideLines(hidden=True):
-            yield from bands(layout.sheets[op.sheet], op.dimension, op.lines)
+            yield from layout.sheets[op.sheet].bands(op.dimension, op.lines)
         case looks.HideSheet(hidden=True):
             yield WHOLE_SHEET
         case _:
             pass
-
-
-def bands(sheet: Sheet, dimension: Dimension, lines: tuple[Lines, ...]) -> Iterator[Box]:
-    for at in sheet.axis(dimension).stretches(lines):
-        if dimension == "rows":
-            yield WHOLE_SHEET._replace(top=at[0], bottom=at[-1])
-        else:
-            yield WHOLE_SHEET._replace(left=at[0], right=at[-1])
 
 
 def misarranged(state: State, reach: Footprint) -> Refusal | None:

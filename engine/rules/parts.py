@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from engine.sheet.cell_lists import moving
 from engine.rules.commands import Part
 from engine.rules.events import Plan
 from engine.rules.receipts import Refusal
@@ -36,7 +37,7 @@ def to_approve(layout: Layout, pending: Proposal, part: Part) -> tuple[Plan, Pla
     if not (rest := _without(plan, cells, carried)):
         return plan, None
     taken = (
-        only_cells(op, cells.__contains__) if isinstance(op, CellList) else op
+        only_cells(op, cells.__contains__)
         for index, op in enumerate(plan.operations)
         if index in carried or isinstance(op, CellList)
     )
@@ -55,7 +56,7 @@ def why_whole(plan: Plan) -> str | None:
     """Half of a sort or of an undo would lose figures, or leave them beside the wrong label."""
     if plan.reversal:
         return "An undo or a restore is approved or rejected whole"
-    if any(isinstance(op, ops.WriteCells) and op.moves for op in plan.operations):
+    if moving(plan.operations):
         return "A sort or a move is approved or rejected whole"
     return None
 
@@ -82,7 +83,7 @@ def _cells(layout: Layout, pending: Proposal, part: Part) -> dict[CellId, None] 
 
 def _without(plan: Plan, cells: dict[CellId, None], carried: set[int]) -> Plan | None:
     left = (
-        only_cells(op, lambda where: where not in cells) if isinstance(op, CellList) else op
+        only_cells(op, lambda where: where not in cells)
         for index, op in enumerate(plan.operations)
         if index not in carried
     )
@@ -120,5 +121,5 @@ def _making(operations: Sequence[ops.Operation], areas: set[Area]) -> set[int]:
 
 def _bounds(op: ops.InsertLines, area: Area) -> bool:
     edges = (area.top, area.bottom) if op.dimension == "rows" else (area.left, area.right)
-    lines = range(op.lines.first, op.lines.first + op.lines.size)
+    lines = op.lines.ids
     return area.sheet == op.sheet and any(edge is not None and edge in lines for edge in edges)

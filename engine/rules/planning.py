@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.rules.turn import find_lines
 from engine import limits
 from engine.rules import commands as cmd
 from engine.rules.charts import plan_chart
@@ -128,10 +129,11 @@ def _reshape(
         case cmd.DeleteSheet():
             return [ops.DropSheet(sheet.id, turn.sight)]
         case cmd.ChangeLines():
-            dimension: Dimension = "rows" if command.type.endswith("rows") else "columns"
-            axis, last = sheet.axis(dimension), command.at + command.count - 1
-            if last > LINES_MAX[dimension]:
-                return refuse("over_limit", f"A sheet has {LINES_MAX[dimension]:,} {dimension}")
+            found = find_lines(command)
+            if isinstance(found, Refusal):
+                return found
+            dimension, last = found
+            axis = sheet.axis(dimension)
             if command.type.startswith("delete"):
                 doomed = tuple(axis.lines(command.at, last))
                 return [ops.DeleteLines(sheet.id, dimension, doomed, turn.sight)]

@@ -96,10 +96,7 @@ def _illegible(op: SizeLines) -> bool:
 
 def _insertions(layout: Layout, op: ops.DeleteLines) -> Iterator[Stamp]:
     """The events that made the lines which the operation deletes."""
-    for span in layout.sheets[op.sheet].axis(op.dimension).spans:
-        end = span.first + span.size
-        if any(span.first < first + size and first < end for first, size in op.lines):
-            yield span.born
+    return (span.born for span in layout.sheets[op.sheet].axis(op.dimension).spans_of(op.lines))
 
 
 def _cuts_a_reference(book: Workbook, after: Layout) -> bool:

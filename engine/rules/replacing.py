@@ -7,7 +7,7 @@ from engine.rules import commands as cmd
 from engine.rules import edits
 from engine.rules.footprint import obstacles, stopped_by
 from engine.rules.receipts import Refusal, Spared
-from engine.rules.turn import Accepted, Turn, Verdict, find_area, refuse
+from engine.rules.turn import Accepted, Turn, Verdict, find_box, refuse
 from engine.sheet.finding import pattern_of, searched, spelt
 from engine.sheet.formula import Formula
 from engine.sheet.layout import CellId
@@ -20,11 +20,10 @@ def replace_all(turn: Turn, command: cmd.Replace) -> Verdict:
     state, book, within = turn.state, turn.state.book, None
     seen = book.layout.seen_by(turn.sight)
     if command.range:
-        area = find_area(seen, command.range)
-        if isinstance(area, Refusal):
-            return area
-        if not (box := book.layout.box(area)):
-            return refuse("cell_deleted", f"{command.range} has been deleted")
+        found = find_box(turn, seen, command.range)
+        if isinstance(found, Refusal):
+            return found
+        area, box = found
         within = book.layout.sheets[area.sheet], box
     pattern = pattern_of(command.find, command.match_case, command.whole_cell)
     changes, newer, chars = list[cmd.Change](), list[CellId](), 0

@@ -7,12 +7,13 @@ from engine.rules import commands as cmd
 from engine.rules import events as ev
 from engine.rules.charts import restored_charts
 from engine.rules.displacement import sorts_reached, unseen
-from engine.rules.going_back import Draft, same
+from engine.rules.going_back import Draft
+from engine.sheet.formula import same
 from engine.rules.inverses import flags_of, restoring
 from engine.rules.rearranging import rearranged
 from engine.rules.receipts import Refusal
 from engine.rules.reversal import Reversal
-from engine.rules.turn import Turn, Verdict, find_area, refuse
+from engine.rules.turn import Turn, Verdict, find_box, refuse
 from engine.sheet import operations as ops
 from engine.sheet.axis import Lines
 from engine.sheet.layout import LINES_MAX, Area, CellId, Layout, Sheet
@@ -39,16 +40,16 @@ def restore(turn: Turn, command: cmd.Restore) -> Verdict:
     draft, seen = Draft(turn), state.book.layout.seen_by(turn.sight)
     links: dict[CellId, int] = {}
     if command.range:
-        area = find_area(seen, command.range)
-        if isinstance(area, Refusal):
-            return area
-        if not state.book.layout.box(area):
-            return refuse("cell_deleted", f"{command.range} has been deleted")
+        found = find_box(turn, seen, command.range)
+        if isinstance(found, Refusal):
+            return found
+        area, box = found
         if area.sheet not in then.layout.sheets:
             return refuse("not_found", f"That sheet did not exist at version {command.version}")
         if refusal := _splits_a_sort(turn, area, command.version):
             return refusal
-        cells = _within(state.book, then, area)
+        sheet = state.book.layout.sheets[area.sheet]
+        cells = {at for book in (state.book, then) for _, _, at, _ in book.cells.within(sheet, box)}
     else:
         _restore_sheets(turn, draft, then.layout, seen)
         for sheet in then.layout.sheets.values():
@@ -87,13 +88,6 @@ def _splits_a_sort(turn: Turn, area: Area, version: int) -> Refusal | None:
                     "Restore all of that range, or enter the old value again.",
                 )
     return None
-
-
-def _within(now: Workbook, then: Workbook, area: Area) -> set[CellId]:
-    """The cells that are in the area now, and were stored then or are now."""
-    box, sheet = now.layout.box(area), now.layout.sheets[area.sheet]
-    assert box
-    return {where for book in (now, then) for _, _, where, _ in book.cells.within(sheet, box)}
 
 
 def _restore_sheets(turn: Turn, draft: Draft, then: Layout, seen: Layout) -> None:

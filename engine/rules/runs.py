@@ -86,11 +86,3 @@ def recheck(turn: Turn) -> list[ev.RunRequested]:
         return []
     job = Job("background", turn.moment.now + limits.RECHECK_DELAY_S, scopes=("edit",))
     return [ev.RunRequested(run_id(state.version + 1), _RECHECK, job=job)]
-
-
-def configure(turn: Turn, command: cmd.SetSpendingCap | cmd.SetRecheck) -> Verdict:
-    if turn.state.participant(turn.actor.participant).role != "host":
-        return refuse("forbidden", f"Only a host can send {command.type}")
-    if isinstance(command, cmd.SetRecheck):
-        return Accepted([ev.RecheckSet(command.on)])
-    return Accepted([ev.SpendingCapSet(command.dollars)])

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.sheet.cell_lists import moving
 from engine.rules.displacement import displaced, unseen
 from engine.rules.events import Plan
 from engine.rules.feeds import feeding
 from engine.rules.footprint import Footprint, staged, stopped_by
 from engine.rules.inputs import Input
-from engine.rules.looks import bands
 from engine.rules.receipts import Obstacle, Refusal
 from engine.rules.state import State
 from engine.rules.turn import Moment, refuse
@@ -67,7 +67,7 @@ def _displaced(
     """Unlike a conflict, this cannot be settled by writing over the cell: it is another's row."""
     cell = state.book.cell
     cells = [(at, base) for at, base in stale if base is not None and base < cell(at).moved.version]
-    if not cells or any(isinstance(op, ops.WriteCells) and op.moves for op in plan.operations):
+    if not cells or moving(plan.operations):
         return None
     who = state.participant(cell(cells[0][0]).moved.author).name
     deed = f"{who} sorted or moved cells after you read them"
@@ -79,9 +79,7 @@ def _misdirected(state: State, plan: Plan, reach: Footprint) -> Refusal | None:
     shuffles = state.shuffles and unseen(state.shuffles, plan.sight or Sight(plan.as_of))
     if not shuffles:
         return None
-    if not plan.reversal and any(
-        isinstance(o, ops.WriteCells) and o.moves for o in plan.operations
-    ):
+    if not plan.reversal and moving(plan.operations):
         return None  # A sort or a move takes formulas as they stand now.
     if not (found := displaced(shuffles, reach.layout, _meant(state, reach))):
         return None
@@ -102,7 +100,7 @@ def _meant(state: State, reach: Footprint) -> Iterator[Area]:
                 held = state.book.charts.get(op.id)
                 yield from () if held and held.chart.area == area else [area]
             case HideLines(hidden=True) if sheet := reach.layout.sheets.get(op.sheet):
-                yield from map(sheet.area_at, bands(sheet, op.dimension, op.lines))
+                yield from map(sheet.area_at, sheet.bands(op.dimension, op.lines))
 
 
 def _what_happened(cell: Obstacle) -> str:

@@ -8,7 +8,7 @@ from engine.rules.inputs import Input
 from engine.rules.internal import MarkTies
 from engine.rules.receipts import Refusal
 from engine.rules.staleness import input_changed
-from engine.rules.turn import Accepted, Moment, Turn, Verdict, find_area, refuse
+from engine.rules.turn import Accepted, Moment, Turn, Verdict, find_cell, refuse
 from engine.sheet.labels import labels
 from engine.sheet.layout import Area, CellId
 from engine.sheet.stamps import Sight
@@ -28,13 +28,9 @@ def vouched_for(moment: Moment, cell: CellId) -> bool:
 
 def tie(turn: Turn, command: cmd.Link | cmd.SignOff | cmd.Unlink) -> Verdict:
     """A person vouches only for the number that they saw."""
-    area = find_area(turn.state.book.layout.seen_by(turn.sight), command.cell)
-    if isinstance(area, Refusal):
-        return area
-    assert area.top is not None and area.left is not None
-    cell = CellId(area.sheet, area.top, area.left)
-    if not turn.state.book.layout.position(cell):
-        return refuse("cell_deleted", f"{command.cell} has been deleted")
+    cell = find_cell(turn, command.cell)
+    if isinstance(cell, Refusal):
+        return cell
     found = turn.state.ties.get(cell)
     if found and found.version > command.as_of:
         latest = found.signed_by or found.marked_by

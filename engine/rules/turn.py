@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from engine.rules.commands import ChangeLines, Hide, Resize
+from engine.sheet.layout import LINES_MAX, Dimension
+from engine.sheet.address import Box
+from engine.sheet.layout import CellId
 from engine.evidence.text import Evidence
 from engine.rules.events import Entry, Event
 from engine.rules.jobs import SCOPES, Scope
@@ -101,6 +105,33 @@ def find_area(layout: Layout, address: str) -> Area | Refusal:
     name, box = parse_range(address)
     sheet = find_sheet(layout, name)
     return sheet if isinstance(sheet, Refusal) else sheet.area_at(box)
+
+
+def find_box(turn: Turn, seen: Layout, address: str) -> tuple[Area, Box] | Refusal:
+    """The range that the writer saw, and where it is now."""
+    area = find_area(seen, address)
+    if isinstance(area, Refusal):
+        return area
+    box = turn.state.book.layout.box(area)
+    return (area, box) if box else refuse("cell_deleted", f"{address} has been deleted")
+
+
+def find_cell(turn: Turn, address: str) -> CellId | Refusal:
+    layout = turn.state.book.layout
+    found = find_box(turn, layout.seen_by(turn.sight), address)
+    if isinstance(found, Refusal):
+        return found
+    area, box = found
+    return layout.sheets[area.sheet].cell_at(box.top, box.left)
+
+
+def find_lines(command: ChangeLines | Resize | Hide) -> tuple[Dimension, int] | Refusal:
+    """Whether it means rows or columns, and the position of the last."""
+    dimension: Dimension = "rows" if command.type.endswith("rows") else "columns"
+    last, most = command.at + command.count - 1, LINES_MAX[dimension]
+    if last > most:
+        return refuse("over_limit", f"A sheet has {most:,} {dimension}")
+    return dimension, last
 
 
 def missing_document(state: State, document: str) -> Refusal | None:

@@ -45,3 +45,8 @@ def written(operations: Iterable[Operation]) -> Iterator[tuple[CellId, Write]]:
 def size(operations: Iterable[Operation]) -> int:
     """How many cells they write."""
     return sum([len(op.writes) for op in operations if isinstance(op, WriteCells)])
+
+
+def moving(operations: Iterable[Operation]) -> list[WriteCells]:
+    """Those in which cells change places."""
+    return [op for op in operations if isinstance(op, WriteCells) and op.moves]

@@ -84,6 +84,11 @@ class Formula:
 Content: TypeAlias = Formula | Value
 
 
+def same(one: Content, other: Content) -> bool:
+    """Unlike `==`, tells TRUE from 1."""
+    return one == other and isinstance(one, bool) == isinstance(other, bool)
+
+
 def chars_of(content: Content) -> int:
     """What it takes of a room's limit on text."""
     if isinstance(content, Formula):

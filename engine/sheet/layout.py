@@ -66,6 +66,15 @@ class Sheet:
         left, right = _edges(self.columns, box.left, box.right, COLUMNS_MAX)
         return Area(self.id, top, left, bottom, right)
 
+    def bands(self, dimension: Dimension, lines: Iterable[Lines]) -> list[Box]:
+        """The whole rows or columns of those of the lines that remain, in order."""
+        return [
+            Box(at[0], 1, at[-1], COLUMNS_MAX)
+            if dimension == "rows"
+            else Box(1, at[0], ROWS_MAX, at[-1])
+            for at in self.axis(dimension).stretches(lines)
+        ]
+
     def seen_by(self, sight: Sight) -> "Sheet":
         return Sheet(
             self.id,

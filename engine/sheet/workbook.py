@@ -162,12 +162,7 @@ class Workbook:
             return
         boxes = [WHOLE_SHEET]
         if isinstance(op, ops.DeleteLines):
-            boxes = [
-                WHOLE_SHEET._replace(top=at[0], bottom=at[-1])
-                if op.dimension == "rows"
-                else WHOLE_SHEET._replace(left=at[0], right=at[-1])
-                for at in sheet.axis(op.dimension).stretches(op.lines)
-            ]
+            boxes = sheet.bands(op.dimension, op.lines)
         for box in boxes:
             for _, _, where, cell in self.cells.within(sheet, box):
                 yield where, cell
@@ -199,8 +194,6 @@ class Workbook:
                     format_, style = op.patch.over(old.format, old.style)
                     self.put(where, old._replace(format=format_, style=style))
                 self.arrange(op)
-            case looks.MoveSheet():
-                self.layout = reshaped(self.layout, op, stamp)
             case _ if isinstance(op, looks.Arranging):
                 self.arrange(op)
             case ops.SetName():
@@ -219,7 +212,7 @@ class Workbook:
                 self.layout = reshaped(self.layout, op, stamp)
                 if at := inheriting.neighbour(self.layout, op):
                     self._inherit(op, at)
-            case ops.CreateSheet() | ops.NameSheet():
+            case ops.CreateSheet() | ops.NameSheet() | looks.MoveSheet():
                 self.layout = reshaped(self.layout, op, stamp)
             case ops.ReviveLines() | ops.ReviveSheet():
                 self.layout = reshaped(self.layout, op, stamp)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from engine.rules import events as ev
-from engine.rules.going_back import same
+from engine.sheet.formula import same
 from engine.rules.receipts import Author, Data
 from engine.rules.state import State
 from engine.sheet import cell_lists
@@ -100,9 +100,7 @@ class Scene(NamedTuple):
                 if op.sheet != area.sheet or not (box := layout.box(area)):
                     return False
                 lines = [op.lines] if isinstance(op, ops.InsertLines) else op.lines
-                first, last = box[0::2] if op.dimension == "rows" else box[1::2]
-                stretches = layout.sheets[op.sheet].axis(op.dimension).stretches(lines)
-                return any(at[0] <= last and first <= at[-1] for at in stretches)
+                return any(map(box.overlaps, layout.sheets[op.sheet].bands(op.dimension, lines)))
             case ops.NameSheet() | ops.DropSheet() | ops.ReviveSheet():
                 return op.sheet == area.sheet
             case ops.WriteCells(moves=str()):
@@ -153,7 +151,7 @@ def deltas(event: ev.EditApplied | ev.ProposalMade) -> Iterator[Delta]:
             elif write.content is not None:
                 gone.append(Delta(where, write.content, None, deleted=True))
     # Content that only changes places has not changed. What a cut lands on is lost, though.
-    moving = [op for op in operations if isinstance(op, ops.WriteCells) and op.moves]
+    moving = cell_lists.moving(operations)
     carried = {w.origin.via[0] for _, w in cell_lists.written(moving) if w.origin and w.origin.via}
     carried.update(
         where

@@ -5,9 +5,10 @@ from datetime import datetime
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+from engine.sheet.layout import lines_named
 from engine.rules.charts import named as named_chart
 from engine.rules.displacement import unseen
-from engine.rules.going_back import same
+from engine.sheet.formula import same
 from engine.rules.receipts import Author, Data
 from engine.rules.state import State
 from engine.sheet.address import column_name
@@ -254,10 +255,8 @@ def _only_in(
         for what in LINES_MAX:
             theirs, spans = other.sheets[id_].axis(what), latest.sheets[id_].axis(what).spans
             lines = (Lines(s.first, s.size) for s in spans if not theirs.position(s.first))
-            spell = str if what == "rows" else column_name
             for at in _joined(sheet.axis(what).stretches(lines)):
-                which = f"{what} {spell(at[0])} to {spell(at[-1])}"
-                which = which if len(at) > 1 else f"{what[:-1]} {spell(at[0])}"
+                which = lines_named(what, at)
                 yield Reshaping(
                     what=what,
                     change=change,

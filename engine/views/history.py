@@ -31,16 +31,12 @@ def write(state: State, entry: ev.Entry, where: CellId) -> tuple[shapes.Write, C
     shown = _written(state, entry, edit, value, formula)
     if origin := writes[-1].origin:
         shown = shown.model_copy(update={"author": state.author(origin.author)})
-    how = next(filter(None, map(_moves, edit.plan.operations)), None)
+    how = next((op.moves for op in cell_lists.moving(edit.plan.operations)), None)
     if edit.plan.reversal and edit.plan.reversal.how == "restore":
         how = None  # What it overwrote stays in the history.
     if how and not edit.plan.reversal:
         shown = shown.model_copy(update={"moved": _moved(state, edit.plan, how, where, writes[-1])})
     return shown, *(origin.via if how and origin and origin.via else (where, writes[-1].base))
-
-
-def _moves(op: ops.Operation) -> str | None:
-    return op.moves if isinstance(op, ops.WriteCells) else None
 
 
 def _moved(state: State, plan: ev.Plan, how: str, where: CellId, write: ops.Write) -> shapes.Moved:

@@ -1,5 +1,6 @@
 """How a sheet is set out, and the words for a change to that."""
 
+from engine.sheet.layout import lines_named
 from engine.sheet import look_operations as looks
 from engine.sheet.address import column_name, format_box
 from engine.sheet.axis import Lines
@@ -81,11 +82,9 @@ def _patch(patch: Patch) -> str:
 
 
 def _lines(sheet: Sheet, dimension: Dimension, lines: tuple[Lines, ...]) -> str:
-    spell = str if dimension == "rows" else column_name
     stretches = sheet.axis(dimension).stretches(lines) if len(lines) < 10 else []
     count = sum(map(len, stretches)) or sum(each.size for each in lines)
     if not stretches or stretches[-1].stop - stretches[0].start != count:
         return f"{count:,} {dimension} in {sheet.name}"
-    first, last = spell(stretches[0][0]), spell(stretches[-1][-1])
-    which = f"{dimension[:-1]} {first}" if count == 1 else f"{dimension} {first} to {last}"
+    which = lines_named(dimension, range(stretches[0].start, stretches[-1].stop))
     return f"{which} in {sheet.name}"

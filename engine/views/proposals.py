@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from engine.sheet.formula import same
 from engine.limits import LISTED_CELLS_MAX
 from engine.rules.parts import why_whole
 from engine.rules.receipts import Data, Refusal
@@ -46,7 +47,7 @@ def moves(
         Move(where, old, new)
         for where in dict.fromkeys([*written, *(where for *_, where in results)])
         for old, new in [(value_of(where, before, now), value_of(where, after, then))]
-        if old != new or type(old) is not type(new)
+        if not same(old, new)
     ]
 
 

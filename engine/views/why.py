@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from engine.files.functions import VOLATILE
 from engine.rules.feeds import feeding
-from engine.rules.going_back import same
+from engine.sheet.formula import same
 from engine.rules.receipts import Data
 from engine.sheet.address import Box
 from engine.sheet.formula import Formula

@@ -53,7 +53,7 @@ def _joined(clauses: list[str]) -> str:
 def _clauses(layout: Layout, plan: Plan, is_whole: bool) -> list[str]:
     described, after = plans.describe(layout, plan.operations)
     writes = [op for op in plan.operations if isinstance(op, ops.WriteCells)]
-    if moves := [op for op in writes if op.moves]:
+    if moves := cell_lists.moving(writes):
         return [_moving(after, moves, is_whole)]
     # The looks that come with a paste or an import are not news.
     quiet = ("write_cells", "format", "arrange") if writes else ()

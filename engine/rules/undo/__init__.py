@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.sheet.cell_lists import moving
 from engine.rules import commands as cmd
 from engine.rules import events as ev
 from engine.rules.blocks import BlockWrite
@@ -73,7 +74,7 @@ def _take_back(draft: Undoing, entry: ev.Entry) -> Refusal | None:
         for where, write, back in pairs(op, backs[index])
         if spares(draft, where, write, back, entry.version)
     }
-    if spared and any(isinstance(op, ops.WriteCells) and op.moves for op in plan.operations):
+    if spared and moving(plan.operations):
         message = "A sort or a move is undone whole, and cells that its formulas read"
         return refuse("conflict", f"{message} have been sorted or moved since")
     for index, op in reversed(list(enumerate(plan.operations))):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.sheet.cell_lists import moving
 from engine.rules import events as ev
 from engine.rules.displacement import boxes_of
 from engine.rules.footprint import obstacle
-from engine.rules.going_back import same
+from engine.sheet.formula import same
 from engine.rules.receipts import Refusal
 from engine.rules.turn import refuse
 from engine.rules.undo.draft import Undoing, cells_are
@@ -19,7 +20,7 @@ def disturbed(draft: Undoing, plan: ev.Plan, version: int) -> Refusal | None:
     """Half of a sort would lose some figures, and leave others beside the wrong label."""
     writing = [op for op in plan.operations if isinstance(op, ops.WriteCells)]
     rule = "A sort or a move is undone whole"
-    for op in writing if any(op.moves for op in writing) else ():
+    for op in writing if moving(writing) else ():
         for write in op.writes:
             where = CellId(op.sheet, write.row, write.column)
             if not draft.book.layout.position(where):
