@@ -29,7 +29,7 @@ from engine.sheet.values import Error, Value
 T = TypeVar("T")
 
 _ERRORS = {
-    "Null": Error("#NULL!"),
+    "Null": errors.NULL,
     "Div": Error("#DIV/0!"),
     "Value": errors.VALUE,
     "Ref": errors.REFERENCE,

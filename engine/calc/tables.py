@@ -55,9 +55,7 @@ def _items(inside: str) -> list[str]:
 def _rows(
     table: CreateTable, sheet: Sheet, whole: Box, wanted: set[str], row: int
 ) -> tuple[int, int] | Error:
-    # Once a header or totals row is deleted, the row at that edge is data.
-    header = table.has_header and sheet.rows.position(table.area.top or 1) is not None
-    totals = table.has_totals and sheet.rows.position(table.area.bottom or 1) is not None
+    header, totals = table.end_rows(sheet.rows)
     data = range(whole.top + header, whole.bottom + 1 - totals)
     if wanted == {_THIS_ROW}:
         return (row, row) if row in data else errors.VALUE

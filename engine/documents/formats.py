@@ -28,7 +28,8 @@ _PACKED_SUFFIXES = (".pdf", ".docx", ".xlsx", ".xlsm")
 _TAKEN = "Save it as PDF, .docx, .xlsx, .csv, HTML, Markdown or text."
 
 
-def read_any(name: str, content: bytes, on_progress: Progress) -> Text:
+def read_text(name: str, content: bytes, on_progress: Progress = lambda *_: None) -> Text:
+    """Blocks, and is for one thread at a time, as PDFium is. Raises BadFile."""
     if len(content) > UPLOAD_MAX_BYTES:
         raise too_large("The file", UPLOAD_MAX_BYTES, "bytes")
     if not content:

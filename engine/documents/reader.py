@@ -1,4 +1,4 @@
-"""Reads a document of any format that is taken, here or in a child process."""
+"""Reads a document of any format that is taken, in a child process."""
 
 import asyncio
 import threading
@@ -13,13 +13,6 @@ from engine.limits import READERS_MAX
 
 # Each thread waits on one child, so further documents queue here.
 _WAITERS = ThreadPoolExecutor(READERS_MAX, "reader")
-
-
-def read_text(name: str, content: bytes, on_progress: Progress | None = None) -> Text:
-    """Blocks, and is for one thread at a time, as PDFium is. Raises BadFile."""
-    from engine.documents.formats import read_any
-
-    return read_any(name, content, on_progress or (lambda *_: None))
 
 
 async def read_document(name: str, content: bytes, on_progress: Progress | None = None) -> Text:

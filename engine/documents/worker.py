@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import psutil
 
-from engine.documents.formats import read_any
+from engine.documents.formats import read_text
 from engine.files.refusal import BadFile
 
 
@@ -36,7 +36,7 @@ def main() -> None:
 
 def _read(name: str, content: bytes) -> None:
     try:
-        text = read_any(name, content, lambda done, total: _send(("progress", done, total)))
+        text = read_text(name, content, lambda done, total: _send(("progress", done, total)))
     except BadFile as refusal:
         return _send(refusal)
     for block in text.blocks:

@@ -69,8 +69,7 @@ def _stated(table: CreateTable, book: Workbook, results: Results) -> FileTable |
     if not box:
         return None
     sheet = book.layout.sheets[table.area.sheet]
-    has_header = table.has_header and sheet.rows.position(table.area.top or 1) is not None
-    has_totals = table.has_totals and sheet.rows.position(table.area.bottom or 1) is not None
+    has_header, has_totals = table.end_rows(sheet.rows)
     if box.height <= has_header + has_totals:
         return None
     old = dict(table.columns)

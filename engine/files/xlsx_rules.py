@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from xml.sax.saxutils import escape, quoteattr
 
+from engine.sheet.address import format_corners
 from engine.files.draft import DraftRule
 from engine.files.package import Element
 from engine.files.styles import Styles
@@ -91,7 +92,7 @@ def rules_xml(
     for rule in book.arrangement(sheet.id).carried.rules:
         if not (boxes := [box for area in rule.areas if (box := layout.box(area))]):
             continue
-        ranges, inner = ("sqref", " ".join(map(_corners, boxes))), rule.scale
+        ranges, inner = ("sqref", " ".join(map(format_corners, boxes))), rule.scale
         shift = _shift(rule, sheet, imported, _corner(boxes))
         for tag, formula in rule.formulas:
             moved = anchor(formula.text(imported, sheet.id), imported, sheet.id, shift)
@@ -116,11 +117,6 @@ def _shift(rule: FileRule, sheet: Sheet, imported: Layout, now: tuple[int, int])
 
 def _corner(boxes: list[Box]) -> tuple[int, int]:
     return min(box.top for box in boxes), min(box.left for box in boxes)
-
-
-def _corners(box: Box) -> str:
-    ends = f"{column_name(box.left)}{box.top}", f"{column_name(box.right)}{box.bottom}"
-    return ":".join(dict.fromkeys(ends))
 
 
 def _plain(element: Element) -> list[tuple[str, str]]:

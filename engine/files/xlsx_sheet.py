@@ -12,6 +12,7 @@ from xml.sax.saxutils import escape
 
 from xlsxwriter.worksheet import Worksheet
 
+from engine.sheet.address import format_corners
 from engine.files.draft import Position
 from engine.sheet.address import Box, column_name
 from engine.sheet.values import Error, Value
@@ -82,9 +83,7 @@ def _stored(value: Value) -> tuple[str, str]:
 def _formula(formula: FileFormula) -> str:
     if not formula.array:
         return f"<f>{_xml(formula.text)}</f>"
-    top, left, bottom, right = formula.array
-    cells = dict.fromkeys([f"{column_name(left)}{top}", f"{column_name(right)}{bottom}"])
-    return f'<f t="array" ref="{":".join(cells)}">{_xml(formula.text)}</f>'
+    return f'<f t="array" ref="{format_corners(formula.array)}">{_xml(formula.text)}</f>'
 
 
 def _xml(text: str) -> str:

@@ -124,13 +124,17 @@ def parse_cell(text: str) -> tuple[str, int, int]:
 
 
 def format_box(box: Box) -> str:
-    left, right = column_name(box.left), column_name(box.right)
     if box.width == COLUMNS_MAX:
         return f"{box.top}:{box.bottom}"
     if box.height == ROWS_MAX:
-        return f"{left}:{right}"
-    corner = f"{left}{box.top}"
-    return corner if box.height == box.width == 1 else f"{corner}:{right}{box.bottom}"
+        return f"{column_name(box.left)}:{column_name(box.right)}"
+    return format_corners(box)
+
+
+def format_corners(box: Box) -> str:
+    """As a file wants it: whole rows and columns are spelt with their corners too."""
+    first, last = f"{column_name(box.left)}{box.top}", f"{column_name(box.right)}{box.bottom}"
+    return first if first == last else f"{first}:{last}"
 
 
 def format_range(sheet: str, box: Box) -> str:

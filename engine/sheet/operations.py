@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import Discriminator
 
-from engine.sheet.axis import Lines
+from engine.sheet.axis import Axis, Lines
 from engine.sheet.charts import SetChart
 from engine.sheet.formula import Content, Formula
 from engine.sheet.layout import Area, CellId, Dimension
@@ -153,6 +153,13 @@ class CreateTable:
     has_header: bool
     has_totals: bool
     op: Literal["table"] = "table"
+
+    def end_rows(self, rows: Axis) -> tuple[bool, bool]:
+        """Whether it still has its header, and its totals. Once one is deleted, data ends it."""
+        return (
+            self.has_header and rows.position(self.area.top or 1) is not None,
+            self.has_totals and rows.position(self.area.bottom or 1) is not None,
+        )
 
 
 Operation: TypeAlias = Annotated[

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from redis.asyncio.client import PubSub
 
+from engine.tasks import stop
 from engine.store.redis_clients import FAILURES, Client, subscriber
 
 _SUBSCRIBE_DEADLINE_S = 5
@@ -57,9 +58,7 @@ class Channels:
 
     async def close(self) -> None:
         self._wanted.clear()
-        # A task group that is already failing can swallow one cancellation.
-        while self._task and self._task.cancel():
-            await asyncio.wait([self._task], timeout=_RECONNECT_PAUSE_S)
+        await stop([self._task] if self._task else ())
 
     async def _stay_connected(self) -> None:
         while True:

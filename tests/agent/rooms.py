@@ -9,7 +9,7 @@ from agent.conversation import Call, Reply
 from agent.runner import Runner
 from agent.setup import Setup
 from engine import reading, shelving
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 from engine.op_ids import new_op_id
 from engine.open_room import Follower, OpenRoom
 from engine.rules.commands import Command

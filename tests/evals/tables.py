@@ -7,7 +7,7 @@ import argparse
 import re
 from collections import Counter
 
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 from tests.evals import tatqa
 from tests.harness.pdfs import NEW_PAGE, PRODUCERS, as_printed
 

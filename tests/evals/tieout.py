@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from engine import importing, shelving
 from engine.calc.pool import Calculators
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 from engine.evidence.citing import occurrences
 from engine.op_ids import new_op_id
 from engine.open_room import Services

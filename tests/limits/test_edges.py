@@ -13,7 +13,7 @@ from agent.web.replies import Unavailable
 from engine import limits, reading
 from engine.copies import reshaping
 from engine.documents import sheets
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 from engine.files import xlsx_arrangement, xlsx_cells, xlsx_rules
 from engine.files.draft import Allowance, DraftFormula, DraftSheet
 from engine.files.package import Package

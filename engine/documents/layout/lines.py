@@ -45,7 +45,7 @@ class Rule(NamedTuple):
 
 
 @dataclass
-class Phrase:
+class _Words:
     words: list[Word]
 
     @property
@@ -60,31 +60,20 @@ class Phrase:
     def text(self) -> str:
         return spelt(self.words)
 
+
+class Phrase(_Words):
     @cached_property
     def is_figure(self) -> bool:
         return is_figure(self.text)
 
 
 @dataclass
-class Line:
-    words: list[Word]
+class Line(_Words):
     phrases: list[Phrase]
     y: float
     size: float
     walls: list[float]
     """Where upright rules cross it."""
-
-    @property
-    def left(self) -> float:
-        return self.words[0].left
-
-    @property
-    def right(self) -> float:
-        return self.words[-1].right
-
-    @cached_property
-    def text(self) -> str:
-        return spelt(self.words)
 
     @cached_property
     def bold(self) -> bool:

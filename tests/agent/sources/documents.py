@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 from engine.evidence.source import Document, Source
 
 

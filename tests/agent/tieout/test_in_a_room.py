@@ -4,7 +4,7 @@ import pytest
 from openpyxl import load_workbook
 
 from engine import shelving
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 from engine.op_ids import new_op_id
 from engine.rules import edits
 from engine.rules.commands import Edit, Quote, Supersede, ValueChange

@@ -6,7 +6,7 @@ from io import BytesIO
 import openpyxl
 
 from agent.tieout.check import tie_out
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 from engine.evidence.citing import holds
 from engine.evidence.source import Document, Source
 from engine.files.upload import read_upload

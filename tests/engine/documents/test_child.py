@@ -6,7 +6,8 @@ import psutil
 import pytest
 
 from engine import limits
-from engine.documents.reader import read_document, read_text
+from engine.documents.formats import read_text
+from engine.documents.reader import read_document
 from engine.files.refusal import BadFile
 from tests.harness.pdfs import NEW_PAGE, write_pdf
 

@@ -10,7 +10,7 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 from xlsxwriter import Workbook
 
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 from engine.files.refusal import BadFile
 from engine.limits import UPLOAD_MAX_BYTES
 from tests.harness.pdfs import write_pdf

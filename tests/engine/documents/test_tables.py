@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.documents.reader import read_text
+from engine.documents.formats import read_text
 
 
 def tables(*lines, before=""):
