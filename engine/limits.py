@@ -1,7 +1,8 @@
 """Every limit of the product. A refusal for passing one names it.
 
-The fold reads `INHERITED_CELLS_MAX`, `LOCK_TTL_S` and `RESOLVED_THREADS_KEPT`, so a stored log
-replays as it first ran only while they stay as they are.
+The fold reads `INHERITED_CELLS_MAX`, `STORED_CELLS_MAX`, `ARRANGED_ROWS_MAX`, `REFERENCE_CHARS`,
+`LOCK_TTL_S`, `RESOLVED_THREADS_KEPT` and the size of a sheet, so a stored log replays as it first
+ran only while they stay as they are.
 """
 
 from typing import NamedTuple

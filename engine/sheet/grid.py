@@ -15,7 +15,7 @@ class Grid(Generic[T]):
     """Rows are kept in pages, and a fork copies only the pages and rows that it writes to.
 
     So a batch is decided on a fork while readers keep the committed grid, however large it is.
-    Never write to a grid after forking it.
+    After a fork, neither grid sees what is written to the other.
     """
 
     def __init__(self) -> None:
