@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from engine.sheet.cell_lists import size
 from engine import bulk
 from engine.log import Log, Packed
 from engine.rules import events as ev
@@ -13,6 +12,7 @@ from engine.rules.ids import version_in
 from engine.rules.receipts import Kind
 from engine.rules.state import SERVER, State
 from engine.rules.threads import Commented, ThreadSettled
+from engine.sheet.cell_lists import size
 from engine.sheet.layout import Area, CellId
 from engine.sheet.operations import WriteCells
 from engine.sheet.stamps import Sight

@@ -18,10 +18,10 @@ from engine.log import Log
 from engine.rules.events import Entry
 from engine.rules.fold import apply, operations_of
 from engine.rules.state import State
+from engine.sheet.cell_lists import size
 from engine.sheet.grid import Grid
 from engine.sheet.workbook import Cell
 from engine.store.interface import EMPTY, Head, Store
-from engine.sheet.cell_lists import size
 
 _INDEX = "snapshots"
 _SLOTS = 6

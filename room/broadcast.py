@@ -15,10 +15,10 @@ from engine.rules.standing import shut_out
 from engine.rules.state import State
 from engine.rules.turn import Moment
 from engine.sheet import cell_lists
+from engine.sheet.cell_lists import size
 from engine.sheet.formula import Formula
 from engine.sheet.layout import CellId
 from engine.views import events, outline, shapes
-from engine.sheet.cell_lists import size
 from room import frames
 from room.audience import Audience
 

@@ -4,17 +4,17 @@ import asyncio
 import itertools
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.sheet.cell_lists import written
 from engine.calc.pool import Calculators
 from engine.calc.replica import Closed, Job, Outcome, Replica
+from engine.sheet.cell_lists import written
 from engine.sheet.formula import Formula
 from engine.sheet.layout import CellId
-from engine.sheet.operations import Operation, WriteCells
+from engine.sheet.operations import Operation
 from engine.sheet.results import Results, same
 from engine.sheet.stamps import Stamp
 from engine.sheet.workbook import Workbook

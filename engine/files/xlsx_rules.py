@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from xml.sax.saxutils import escape, quoteattr
 
-from engine.sheet.address import format_corners
 from engine.files.draft import DraftRule
 from engine.files.package import Element
 from engine.files.styles import Styles
 from engine.limits import FILE_RULES_MAX, FORMULA_MAX_CHARS
-from engine.sheet.address import Box, column_name, parse_box
+from engine.sheet.address import Box, format_corners, parse_box
 from engine.sheet.axis import Axis
 from engine.sheet.carried import FileRule
 from engine.sheet.formula import anchor

@@ -12,9 +12,8 @@ from xml.sax.saxutils import escape
 
 from xlsxwriter.worksheet import Worksheet
 
-from engine.sheet.address import format_corners
 from engine.files.draft import Position
-from engine.sheet.address import Box, column_name
+from engine.sheet.address import Box, column_name, format_corners
 from engine.sheet.values import Error, Value
 
 # For any newer error, such as #SPILL!, Excel itself stores #VALUE!.

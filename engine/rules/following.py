@@ -1,11 +1,9 @@
 """Where comment threads go when cells change places: in a sort or a move, or the undoing of one."""
 
-from engine.sheet.cell_lists import moving
 from engine.rules.events import Plan
 from engine.rules.threads import Threads
-from engine.sheet.cell_lists import written
+from engine.sheet.cell_lists import moving, written
 from engine.sheet.layout import CellId, Layout
-from engine.sheet.operations import WriteCells
 from engine.sheet.workbook import Workbook
 
 _COVERS_KEPT = 32

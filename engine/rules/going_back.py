@@ -1,8 +1,5 @@
 """What undo and restore share: a draft of their edit, tried on a copy of the workbook."""
 
-from dataclasses import replace
-
-from engine.sheet.cell_lists import only_cells
 from engine.rules import commands as cmd
 from engine.rules import edits
 from engine.rules.blocks import BlockWrite
@@ -10,8 +7,7 @@ from engine.rules.internal import Revert
 from engine.rules.reversal import Reversal
 from engine.rules.turn import Turn, Verdict
 from engine.sheet import operations as ops
-from engine.sheet.formula import Content
-from engine.sheet.layout import CellId
+from engine.sheet.cell_lists import only_cells
 from engine.sheet.stamps import Stamp
 
 

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 
-from engine.rules.turn import find_lines
 from engine import limits
 from engine.rules import commands as cmd
 from engine.rules.footprint import Footprint, stopped_by
 from engine.rules.receipts import Refusal
 from engine.rules.state import State
-from engine.rules.turn import find_area, find_sheet, refuse
+from engine.rules.turn import find_area, find_lines, find_sheet, refuse
 from engine.sheet import look_operations as looks
 from engine.sheet import operations as ops
 from engine.sheet.address import WHOLE_SHEET, Box, format_range, parse_range
-from engine.sheet.axis import Lines
-from engine.sheet.layout import Area, CellId, Dimension, Layout, Sheet
+from engine.sheet.layout import Area, CellId, Layout, Sheet
 from engine.sheet.style import PROPERTIES, CellStyle, Patch, Property, patched
 from engine.sheet.workbook import Workbook
 

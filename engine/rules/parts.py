@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.sheet.cell_lists import moving
 from engine.rules.commands import Part
 from engine.rules.events import Plan
 from engine.rules.receipts import Refusal
@@ -11,7 +10,7 @@ from engine.rules.state import Proposal
 from engine.rules.turn import refuse
 from engine.sheet import operations as ops
 from engine.sheet.address import parse_cell
-from engine.sheet.cell_lists import CellList, only_cells, written
+from engine.sheet.cell_lists import CellList, moving, only_cells, written
 from engine.sheet.formula import Formula
 from engine.sheet.layout import Area, CellId, Dimension, Layout
 from engine.sheet.stamps import UNWRITTEN, Sight

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from engine.rules.turn import find_lines
 from engine import limits
 from engine.rules import commands as cmd
 from engine.rules.charts import plan_chart
@@ -16,11 +15,11 @@ from engine.rules.moving import plan_move
 from engine.rules.notebook import read_blocks
 from engine.rules.receipts import Refusal
 from engine.rules.sorting import plan_sort
-from engine.rules.turn import Turn, find_area, find_sheet, refuse
+from engine.rules.turn import Turn, find_area, find_lines, find_sheet, refuse
 from engine.sheet import operations as ops
 from engine.sheet.address import is_plain_name, parse_cell
 from engine.sheet.axis import Lines
-from engine.sheet.layout import LINES_MAX, CellId, Dimension, Layout, Sheet
+from engine.sheet.layout import CellId, Layout, Sheet
 from engine.sheet.look_operations import StyleCells
 from engine.sheet.stamps import Sight, Stamp
 from engine.sheet.style import PLAIN, CellStyle

@@ -8,7 +8,6 @@ from engine.rules import events as ev
 from engine.rules.charts import restored_charts
 from engine.rules.displacement import sorts_reached, unseen
 from engine.rules.going_back import Draft
-from engine.sheet.formula import same
 from engine.rules.inverses import flags_of, restoring
 from engine.rules.rearranging import rearranged
 from engine.rules.receipts import Refusal
@@ -16,6 +15,7 @@ from engine.rules.reversal import Reversal
 from engine.rules.turn import Turn, Verdict, find_box, refuse
 from engine.sheet import operations as ops
 from engine.sheet.axis import Lines
+from engine.sheet.formula import same
 from engine.sheet.layout import LINES_MAX, Area, CellId, Layout, Sheet
 from engine.sheet.look_operations import StyleCells
 from engine.sheet.stamps import Sight

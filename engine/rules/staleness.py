@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.sheet.cell_lists import moving
 from engine.rules.displacement import displaced, unseen
 from engine.rules.events import Plan
 from engine.rules.feeds import feeding
@@ -12,6 +11,7 @@ from engine.rules.receipts import Obstacle, Refusal
 from engine.rules.state import State
 from engine.rules.turn import Moment, refuse
 from engine.sheet import operations as ops
+from engine.sheet.cell_lists import moving
 from engine.sheet.charts import Chart, SetChart
 from engine.sheet.formula import Formula
 from engine.sheet.layout import Area, CellId, Layout

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from engine.rules.commands import ChangeLines, Hide, Resize
-from engine.sheet.layout import LINES_MAX, Dimension
-from engine.sheet.address import Box
-from engine.sheet.layout import CellId
 from engine.evidence.text import Evidence
+from engine.rules.commands import ChangeLines, Hide, Resize
 from engine.rules.events import Entry, Event
 from engine.rules.jobs import SCOPES, Scope
 from engine.rules.receipts import Refusal, RefusalReason, Spared
 from engine.rules.state import State
-from engine.sheet.address import parse_range
-from engine.sheet.layout import Area, Layout, Sheet
+from engine.sheet.address import Box, parse_range
+from engine.sheet.layout import LINES_MAX, Area, CellId, Dimension, Layout, Sheet
 from engine.sheet.results import Results
 from engine.sheet.stamps import Sight
 from engine.sheet.workbook import Workbook

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from redis.asyncio.client import PubSub
 
-from engine.tasks import stop
 from engine.store.redis_clients import FAILURES, Client, subscriber
+from engine.tasks import stop
 
 _SUBSCRIBE_DEADLINE_S = 5
 _RECONNECT_PAUSE_S = 0.2

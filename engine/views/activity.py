@@ -5,12 +5,11 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from engine.rules import events as ev
-from engine.sheet.formula import same
 from engine.rules.receipts import Author, Data
 from engine.rules.state import State
 from engine.sheet import cell_lists
 from engine.sheet import operations as ops
-from engine.sheet.formula import Content
+from engine.sheet.formula import Content, same
 from engine.sheet.layout import Area, CellId, Layout
 from engine.sheet.look_operations import StyleArea, StyleCells
 from engine.sheet.stamps import Sight

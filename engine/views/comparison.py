@@ -5,16 +5,13 @@ from datetime import datetime
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from engine.sheet.layout import lines_named
 from engine.rules.charts import named as named_chart
 from engine.rules.displacement import unseen
-from engine.sheet.formula import same
 from engine.rules.receipts import Author, Data
 from engine.rules.state import State
-from engine.sheet.address import column_name
 from engine.sheet.axis import Lines
-from engine.sheet.formula import Formula
-from engine.sheet.layout import LINES_MAX, CellId, Layout
+from engine.sheet.formula import Formula, same
+from engine.sheet.layout import LINES_MAX, CellId, Layout, lines_named
 from engine.sheet.results import Results, value_of
 from engine.sheet.stamps import Sight
 from engine.sheet.values import Value

@@ -3,13 +3,13 @@
 from datetime import datetime
 from typing import TypedDict
 
-from engine.sheet.cell_lists import size
 from engine.limits import LISTED_CELLS_MAX
 from engine.rules import events as ev
 from engine.rules.fold import author_of
 from engine.rules.receipts import Author
 from engine.rules.state import State
 from engine.rules.threads import Commented, ThreadSettled
+from engine.sheet.cell_lists import size
 from engine.sheet.layout import CellId, Layout
 from engine.sheet.locales import locale_of
 from engine.sheet.stamps import Sight

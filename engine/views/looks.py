@@ -1,10 +1,9 @@
 """How a sheet is set out, and the words for a change to that."""
 
-from engine.sheet.layout import lines_named
 from engine.sheet import look_operations as looks
-from engine.sheet.address import column_name, format_box
+from engine.sheet.address import format_box
 from engine.sheet.axis import Lines
-from engine.sheet.layout import Dimension, Layout, Sheet
+from engine.sheet.layout import Dimension, Layout, Sheet, lines_named
 from engine.sheet.style import Patch
 from engine.sheet.workbook import Workbook
 from engine.views import shapes

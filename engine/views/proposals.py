@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from engine.sheet.formula import same
 from engine.limits import LISTED_CELLS_MAX
 from engine.rules.parts import why_whole
 from engine.rules.receipts import Data, Refusal
@@ -12,6 +11,7 @@ from engine.rules.state import Proposal, State
 from engine.rules.steps import Effect
 from engine.rules.turn import Moment
 from engine.sheet import cell_lists
+from engine.sheet.formula import same
 from engine.sheet.grid import Grid
 from engine.sheet.layout import CellId
 from engine.sheet.operations import Operation

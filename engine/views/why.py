@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 
 from engine.files.functions import VOLATILE
 from engine.rules.feeds import feeding
-from engine.sheet.formula import same
 from engine.rules.receipts import Data
 from engine.sheet.address import Box
-from engine.sheet.formula import Formula
+from engine.sheet.formula import Formula, same
 from engine.sheet.layout import Area, CellId
 from engine.sheet.results import value_of
 from engine.sheet.values import Value

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.sheet.cell_lists import moving
 from engine.rules import commands as cmd
 from engine.rules import events as ev
 from engine.rules.blocks import BlockWrite
@@ -19,7 +18,7 @@ from engine.rules.undo.deletions import bring_back
 from engine.rules.undo.draft import Undoing
 from engine.rules.undo.insertions import broken_by, empty_lines
 from engine.sheet import operations as ops
-from engine.sheet.cell_lists import only_cells
+from engine.sheet.cell_lists import moving, only_cells
 from engine.sheet.charts import SetChart
 from engine.sheet.layout import CellId
 from engine.sheet.stamps import Sight

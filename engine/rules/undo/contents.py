@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.sheet.cell_lists import moving
 from engine.rules import events as ev
 from engine.rules.displacement import boxes_of
 from engine.rules.footprint import obstacle
-from engine.sheet.formula import same
 from engine.rules.receipts import Refusal
 from engine.rules.turn import refuse
 from engine.rules.undo.draft import Undoing, cells_are
 from engine.sheet import operations as ops
-from engine.sheet.cell_lists import only_cells
+from engine.sheet.cell_lists import moving, only_cells
+from engine.sheet.formula import same
 from engine.sheet.layout import CellId
 from engine.sheet.workbook import Cell
 

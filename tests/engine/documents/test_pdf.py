@@ -7,8 +7,8 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from engine.documents.pdf import document
 from engine.documents.formats import read_text
+from engine.documents.pdf import document
 from engine.files.refusal import BadFile
 from tests.harness.pdfs import NEW_PAGE, PRODUCERS, print_with_chromium, write_html, write_pdf
 
