@@ -104,6 +104,8 @@ def _unaddressable(state: State, pending: Proposal, as_of: int) -> Refusal | Non
 def _extend(turn: Turn, pending: Proposal, part: ev.Plan) -> Verdict:
     if part.run != pending.plan.run:
         return refuse("forbidden", "That proposal is another run's; replace it instead")
+    if part.reversal or pending.plan.reversal:  # History would tell the whole as the first part.
+        return refuse("forbidden", "An undo or a restore is a proposal of its own")
     whole = joined_plans(pending.plan, part)
     size = sum(len(op.writes) if isinstance(op, ops.WriteCells) else 1 for op in whole.operations)
     if size + len(whole.blocks) > EDIT_MAX_CELLS:

@@ -67,6 +67,15 @@ async def test_an_agents_block_is_undone_and_redone_with_its_formulas_and_format
     assert await contents(ana) == after
 
 
+async def test_a_proposed_undo_is_never_joined_with_other_changes(table):
+    ana, _, bot, _ = table
+    written = await ana.write(A1=1)
+    undoing, editing = await undo(bot, written), await bot.write(B1=2)
+    hidden_in_the_undo = await bot.write(options={"extends": undoing.proposal}, C1=3)
+    hidden_in_the_edit = await bot.do("undo", version=written.version, extends=editing.proposal)
+    assert (hidden_in_the_undo.reason, hidden_in_the_edit.reason) == ("forbidden", "forbidden")
+
+
 async def test_an_undo_passes_the_gates(table):
     ana, ben, bot, _ = table
     await ana.do("set_review", on=False)
