@@ -7,13 +7,16 @@ import sys
 import psutil
 
 
-def spawn(module: str, *arguments: str) -> subprocess.Popen[bytes]:
-    """The child is to exit when its standard input closes, as it does however the server ends."""
+def spawn(module: str, *arguments: str, **settings: str) -> subprocess.Popen[bytes]:
+    """The child is to exit when its standard input closes, as it does however the server ends.
+
+    `settings` are added to its environment."""
+    settings["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
     return subprocess.Popen(
         [sys.executable, "-P", "-m", module, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        env=os.environ | settings,
         # Out of the terminal's reach, so Ctrl-C goes to the server alone.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

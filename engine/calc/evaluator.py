@@ -8,9 +8,10 @@ started, and one keeps an array result here, so that formualizer only ever sees 
 import math
 import re
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import islice
 from types import MethodType
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -43,6 +44,8 @@ _ERRORS = {
 _COMPUTED_REFERENCE = re.compile(r"(?:INDIRECT|OFFSET)\(", re.IGNORECASE)
 _CANCELLED = 1e-15
 """A sum that is this small a part of its last term is 0, as in Excel."""
+_CELLS_AT_ONCE = 20_000
+"""The engine copies what it is given several times over."""
 _KINDS = {error: kind for kind, error in _ERRORS.items()}
 
 
@@ -100,14 +103,17 @@ class Evaluator:
 
     def fill(self, values: Iterable[tuple[Place, Value]]) -> None:
         """As `enter` does, for cells that hold no formula yet."""
-        taken = {at: v if type(v) is float else _to_engine(v) for at, v in values}
-        for (tab, row, column), block in _blocks(taken):
-            self._book.set_values_batch(self._sheets[tab], row, column, block)
+        rest = iter(values)
+        while some := {
+            at: v if type(v) is float else _to_engine(v) for at, v in islice(rest, _CELLS_AT_ONCE)
+        }:
+            for (tab, row, column), block in _blocks(some):
+                self._book.set_values_batch(self._sheets[tab], row, column, block)
 
-    def enter(self, entries: Mapping[Place, Entry]) -> None:
+    def enter(self, entries: Iterable[tuple[Place, Entry]]) -> None:
         values: dict[Place, Value] = {}
         formulas: dict[Place, str] = {}
-        for place, entry in entries.items():
+        for place, entry in entries:
             self._arrays.pop(place, None)
             if isinstance(entry, Expression):
                 formulas[place] = _wrapped("FINISH", place, _well_formed(entry.text))

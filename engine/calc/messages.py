@@ -6,7 +6,7 @@ for as long as it takes, and is ten times slower for named types.
 
 import pickle
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any, NamedTuple, TypeAlias
 
 from engine.sheet.formula import Content, Formula, Reference
@@ -18,11 +18,13 @@ _CHUNK_ITEMS = 250
 
 Row: TypeAlias = tuple[int, int, dict[int, Content]]
 """The ids of a sheet and a row, and what is written there by column id. None clears a cell."""
+Parcel: TypeAlias = bytes
+"""Some rows, which take a tenth of the memory while they stay packed."""
 Change: TypeAlias = tuple[CellId, Result | None]
 
 
 class Request(NamedTuple):
-    """Followed by rows, and answered with changes."""
+    """Followed by parcels, and answered with changes."""
 
     replica: int
     seed: int
@@ -33,30 +35,40 @@ class Request(NamedTuple):
     """Replicas to drop first."""
 
 
+def packed(rows: Iterable[Row]) -> Iterator[Parcel]:
+    flat = ((sheet, row, _flattened(contents)) for sheet, row, contents in rows)
+    return map(pickle.dumps, _chunks(flat))
+
+
+def unpacked(parcels: Iterable[Parcel]) -> Iterator[Row]:
+    for parcel in parcels:
+        for sheet, row, flat in pickle.loads(parcel):
+            yield sheet, row, _restored(flat)
+
+
 def send_request(pipe: IO[bytes], request: Request, rows: Iterable[Row]) -> None:
     pickle.dump(request, pipe)
-    _send(pipe, ((sheet, row, _flattened(contents)) for sheet, row, contents in rows))
-
-
-def receive_request(pipe: IO[bytes]) -> tuple[Request, list[Row]]:
-    request = pickle.load(pipe)
-    return request, [(sheet, row, _restored(flat)) for sheet, row, flat in _receive(pipe)]
+    _send(pipe, packed(rows))
 
 
 def send_changes(pipe: IO[bytes], changes: Iterable[Change]) -> None:
-    _send(pipe, ((*cell, result and tuple(result)) for cell, result in changes))
+    _send(pipe, _chunks((*cell, result and tuple(result)) for cell, result in changes))
 
 
 def receive_changes(pipe: IO[bytes]) -> list[Change]:
     return [(CellId(s, r, c), result and Result(*result)) for s, r, c, result in _receive(pipe)]
 
 
-def _send(pipe: IO[bytes], items: Iterator[Any]) -> None:
-    while True:
-        chunk = list(islice(items, _CHUNK_ITEMS))
-        pickle.dump(chunk, pipe)
-        if not chunk:
-            return pipe.flush()
+def _chunks(items: Iterator[Any]) -> Iterator[list[Any]]:
+    while chunk := list(islice(items, _CHUNK_ITEMS)):
+        yield chunk
+
+
+def _send(pipe: IO[bytes], pieces: Iterable[object]) -> None:
+    """None ends them."""
+    for piece in chain(pieces, [None]):
+        pickle.dump(piece, pipe)
+    pipe.flush()
 
 
 def _receive(pipe: IO[bytes]) -> Iterator[Any]:

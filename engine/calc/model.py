@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Set
 from typing import TypeAlias
 
 from engine.calc import errors
+from engine.calc.contents import Contents, Spelt
 from engine.calc.doubts import Doubts
 from engine.calc.evaluator import Element, Entry, Evaluator, Expression, Given, place_in
 from engine.calc.messages import Row
@@ -31,7 +32,7 @@ class Model:
         """Takes all but the cells from the book."""
         self._book = book
         self._places = Places(book.layout)
-        self._contents: dict[Place, Content] = {}
+        self._contents = Contents(self._places)
         self._spills = NO_SPILLS
         self._tangled: set[Place] = set()
         """Cells that were on a cycle, or fed by one, at any point of their calculation."""
@@ -46,10 +47,9 @@ class Model:
 
     def load(self, rows: Iterable[Row], clock: float) -> Found:
         """Call this once, and first."""
-        self._contents = contents = self._places.of(rows)
-        formulas = {at: each for at, each in contents.items() if isinstance(each, Formula)}
+        self._engine.fill(self._contents.load(self._places.of(rows)))
+        formulas = self._contents.formulas
         self._doubts = Doubts() if _keeps_any(formulas.values()) else None
-        self._engine.fill((at, v) for at, v in contents.items() if not isinstance(v, Formula))
         visited = self._calculate(formulas, clock)
         return self._results({at: visited[at] for at in (*formulas, *self._spills.anchors)})
 
@@ -58,7 +58,7 @@ class Model:
 
         What the engine makes of a cycle depends on the values that it held before.
         """
-        writes = self._places.of(rows)
+        writes = dict(self._places.of(rows))
         if not self._doubts and _keeps_any(writes.values()):
             return None
         visited = self._calculate(self._store(writes), clock)
@@ -75,28 +75,27 @@ class Model:
     def _store(self, writes: dict[Place, Content]) -> list[Place]:
         written = []
         for place, content in writes.items():
-            if content is not None:
-                self._contents[place] = content
-            elif self._contents.pop(place, None) is None:
-                continue
-            self._readers.pop(place, None)
-            written.append(place)
+            if content is not None or self._contents.is_filled(place):
+                self._contents.write(place, content)
+                self._readers.pop(place, None)
+                written.append(place)
         return written
 
     def _recalculate(self, places: Collection[Place]) -> dict[Place, Value]:
-        self._engine.enter({place: self._entry(place) for place in places})
+        self._engine.enter((place, self._entry(place)) for place in places)
         visited: dict[Place, Value] = dict.fromkeys(places) | self._engine.evaluate()
         self._tangled.update(at for at, value in visited.items() if value is errors.CIRCULAR)
         return visited
 
     def _entry(self, place: Place) -> Entry:
-        content = self._contents.get(place)
+        content = self._contents.formulas.get(place)
         self._incalculable.discard(place)
-        if not isinstance(content, Formula):
-            anchor = self._spills.anchors.get(place) if content is None else None
+        if not content:
+            value = self._contents.written(place)
+            anchor = self._spills.anchors.get(place) if value is None else None
             if self._doubts:
                 self._doubts.note(place, [_range_of(anchor)] if anchor else (), None)
-            return Element(anchor) if anchor else content
+            return Element(anchor) if anchor else value
         translation = self._translation(place)
         expression = Expression(translation.formula(content))
         if translation.anchors:
@@ -118,7 +117,7 @@ class Model:
         for place, value in values.items():
             result = None
             doubt = _INCALCULABLE if place in self._incalculable else doubts.get(place)
-            if isinstance(self._contents.get(place), Formula):
+            if place in self._contents.formulas:
                 result = Result(value, None, doubt)
             elif anchor := self._spills.anchors.get(place):
                 result = Result(value, self._places.cell(anchor), doubt)
@@ -127,19 +126,17 @@ class Model:
 
     def _values_in(self, cells: Range) -> Iterator[Value]:
         (tab, box), contents, spilled = cells, self._contents, self._spills.anchors
-        if box.height * box.width <= len(contents):
+        if box.height * box.width <= contents.most_filled():
             rows, columns = range(box.top, box.bottom + 1), range(box.left, box.right + 1)
             places = [place_at(tab, row, column) for row in rows for column in columns]
         else:
-            filled = map(split, (*contents, *spilled))
+            filled = map(split, {*contents.ever_filled(), *spilled})
             places = sorted(place_at(*at) for at in filled if at[0] == tab and box.holds(*at[1:]))
-        return (self._engine.value(at) for at in places if at in contents or at in spilled)
+        return (self._engine.value(at) for at in places if contents.is_filled(at) or at in spilled)
 
     def _shape(self, place: Place) -> Shape:
-        content = self._contents.get(place)
-        if not isinstance(content, Formula):
-            return SINGLE
-        return content.array or self._engine.shape(place)
+        formula = self._contents.formulas.get(place)
+        return (formula.array or self._engine.shape(place)) if formula else SINGLE
 
     def _is_resized(self, place: Place) -> bool:
         return self._shape(place) != self._spills.shapes.get(place, SINGLE)
@@ -159,7 +156,7 @@ class Model:
             barred.update(place for place in resized if resizes[place] > SPILL_RESIZES_MAX)
             shapes = {**self._spills.shapes, **{place: self._shape(place) for place in resized}}
             shapes = {at: shape for at, shape in shapes.items() if shape != SINGLE or at in barred}
-            latest = self._show(arrange(shapes, self._contents.__contains__, barred))
+            latest = self._show(arrange(shapes, self._contents.is_filled, barred))
             visited |= latest
             # A spill that feeds itself keeps its size, and so goes on showing as a cycle.
             resized = {
@@ -198,15 +195,12 @@ class Model:
         """What FORMULATEXT gives for a cell in that row, as it was written."""
         if not (isinstance(entered, str) and isinstance(row, float)):
             return entered
-        place = place_in(entered, int(row))
-        formula = self._contents.get(place)
-        if not isinstance(formula, Formula):
-            return errors.MISSING
-        return formula.text(self._book.layout, self._places.cell(place).sheet)
+        formula = self._contents.formulas.get(place_in(entered, int(row)))
+        return formula.text if formula else errors.MISSING
 
 
-def _keeps_any(contents: Iterable[Content]) -> bool:
-    return any(isinstance(content, Formula) and content.saved for content in contents)
+def _keeps_any(contents: Iterable[Content | Spelt]) -> bool:
+    return any(isinstance(each, Formula | Spelt) and each.saved for each in contents)
 
 
 def _range_of(place: Place) -> Range:

@@ -1,6 +1,6 @@
 """A cell's position as one number, which a formula or a word of shared memory can hold."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from engine.sheet.address import Box
@@ -39,17 +39,15 @@ class Places:
         self.sheets = list(layout.sheets.values())
         self.tabs = {sheet.id: tab for tab, sheet in enumerate(self.sheets)}
 
-    def of(self, rows: Iterable[tuple[int, int, Mapping[int, T]]]) -> dict[Place, T]:
+    def of(self, rows: Iterable[tuple[int, int, Mapping[int, T]]]) -> Iterator[tuple[Place, T]]:
         """Takes items by sheet, row and column id. Those of deleted cells are left out."""
-        placed = {}
         for sheet_id, row, items in rows:
             sheet = self.layout.sheets.get(sheet_id)
             if sheet and (down := sheet.rows.position(row)):
                 start, position = place_at(self.tabs[sheet_id], down, 0), sheet.columns.position
                 for column, item in items.items():
                     if across := position(column):
-                        placed[start + across] = item
-        return placed
+                        yield start + across, item
 
     def cell(self, place: Place) -> CellId:
         tab, row, column = split(place)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.calc import errors, subtotals
 from engine.calc.arrays import Unsupported, with_arrays_mended
+from engine.calc.contents import Spelt
 from engine.calc.evaluator import has_function
 from engine.calc.languages import MARKED, TRANSLATED
 from engine.calc.operators import with_operators_mended
@@ -16,7 +17,6 @@ from engine.calc.syntax import OWN, Call, Phrase, Unreadable, lone_token, parse
 from engine.calc.tables import table_range
 from engine.limits import EXPANDED_FORMULA_MAX_CHARS, NESTING_MAX, SHOWN_STRETCHES_MAX
 from engine.sheet.address import WHOLE_SHEET, Box, format_box, parse_box, quote_sheet, unquote_sheet
-from engine.sheet.formula import Formula
 from engine.sheet.layout import Sheet
 from engine.sheet.tokens import Token, tokens
 from engine.sheet.values import Error
@@ -65,8 +65,8 @@ class Translation:
         self._home = places.sheets[tab]
         self._chars_left = EXPANDED_FORMULA_MAX_CHARS
 
-    def formula(self, formula: Formula) -> str:
-        text = formula.text(self._book.layout, self._home.id).removeprefix("=")
+    def formula(self, formula: Spelt) -> str:
+        text = formula.text.removeprefix("=")
         self._plain = text if self._is_plain(formula.wording) else self.text(text)
         try:
             text = with_arrays_mended(self._plain, self._row, self._column)

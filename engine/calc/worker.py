@@ -3,14 +3,17 @@
 import gc
 import mmap
 import os
+import pickle
 import queue
 import sys
 import threading
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from engine.calc.messages import Change, Request, Row, receive_request, send_changes
+from engine.calc.messages import Change, Parcel, Request, Row, send_changes, unpacked
 from engine.calc.model import Model
 from engine.calc.places import Places
 from engine.limits import ROOM_MAX_CHARS
@@ -28,24 +31,28 @@ class Held:
 
     def __init__(self, running: memoryview) -> None:
         self._running = running
-        self._contents: dict[tuple[int, int], dict[int, Content]] = {}
-        """By sheet and row, then by column."""
+        self._first: list[Parcel] = []
+        """The cells as they first came. Only a new model needs them again."""
+        self._since: dict[tuple[int, int], dict[int, Content]] = {}
+        """What has been written over those, by sheet and row, then by column."""
         self._results: dict[CellId, Result] = {}
         self._chars = 0
         self._frame = Workbook()
         self._model: Model | None = None
 
-    def update(self, request: Request, rows: list[Row]) -> list[Change]:
+    def update(self, request: Request, parcels: Iterable[Parcel]) -> list[Change]:
         """Gives the results that changed, and those of the formulas that were written."""
-        entered = _formulas_in(rows) if self._results else set()
-        self._store(rows)
-        found = None
-        if self._model and not request.frame:
-            found = self._model.write(rows, request.clock)
+        found, entered = None, set[CellId]()
+        if self._model:
+            rows = list(unpacked(parcels))
+            entered = _formulas_in(rows)
+            for sheet, row, writes in rows:
+                self._since.setdefault((sheet, row), {}).update(writes)
+            found = None if request.frame else self._model.write(rows, request.clock)
         if found is None:
+            held = self._rows() if self._model else unpacked(self._keeping(parcels))
             self._frame, self._model = request.frame or self._frame, None
             self._model = Model(self._frame, request.seed, self._running)
-            held = ((*line, contents) for line, contents in self._contents.items())
             found = self._model.load(held, request.clock)
             found |= dict.fromkeys(self._results.keys() - found.keys())
         changes = [
@@ -62,28 +69,34 @@ class Held:
         if self._chars > ROOM_MAX_CHARS:
             # The server would keep them all. It takes this for a formula that ran out of memory.
             sheet, row, column = self._wordiest()
-            [self._running[0]] = Places(self._frame.layout).of([(sheet, row, {column: None})])
+            [(self._running[0], _)] = Places(self._frame.layout).of([(sheet, row, {column: None})])
             os._exit(1)
         return changes
 
-    def _store(self, rows: list[Row]) -> None:
-        for sheet, row, writes in rows:
-            held = self._contents.pop((sheet, row), None)
-            contents = held | writes if held else writes
-            if None in contents.values():
-                contents = {at: content for at, content in contents.items() if content is not None}
-            if contents:
-                self._contents[sheet, row] = contents
+    def _keeping(self, parcels: Iterable[Parcel]) -> Iterator[Parcel]:
+        for parcel in parcels:
+            self._first.append(parcel)
+            yield parcel
+
+    def _rows(self) -> Iterator[Row]:
+        since = self._since.copy()
+        for sheet, row, contents in unpacked(self._first):
+            yield sheet, row, contents | since.pop((sheet, row), {})
+        yield from ((*line, contents) for line, contents in since.items())
 
     def _wordiest(self) -> CellId:
         """The formula that, with its copies, gives the most text."""
         chars, examples = Counter[tuple[str, ...]](), dict[tuple[str, ...], CellId]()
+        wordings = {
+            CellId(sheet, row, column): content.wording
+            for sheet, row, contents in self._rows()
+            for column, content in contents.items()
+            if isinstance(content, Formula)
+        }
         for cell, result in self._results.items():
-            at = result.anchor or cell
-            if isinstance(formula := self._contents[at.sheet, at.row][at.column], Formula):
-                chars[formula.wording] += _chars(result)
-                if _chars(result):
-                    examples.setdefault(formula.wording, at)
+            if _chars(result) and (at := result.anchor or cell) in wordings:
+                chars[wordings[at]] += _chars(result)
+                examples.setdefault(wordings[at], at)
         return examples[chars.most_common(1)[0][0]]
 
 
@@ -100,12 +113,12 @@ def _chars(result: Result | None) -> int:
     return len(result.value) if result and isinstance(result.value, str) else 0
 
 
-def _listen(requests: queue.SimpleQueue[tuple[Request, list[Row]]], beacon: Path) -> None:
+def _listen(heard: queue.SimpleQueue[Any], beacon: Path) -> None:
     """The pipe closes however the server ends, and this hears it even amid an endless formula."""
     try:
         with open(sys.stdin.fileno(), "rb", closefd=False) as pipe:
             while True:
-                requests.put(receive_request(pipe))
+                heard.put(pickle.load(pipe))
     finally:
         with suppress(OSError):
             beacon.unlink()
@@ -116,16 +129,17 @@ def main(beacon: Path) -> None:
     gc.set_threshold(_COLLECT_EVERY_OBJECTS)
     with beacon.open("r+b") as file:
         running = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
-    requests = queue.SimpleQueue[tuple[Request, list[Row]]]()
-    threading.Thread(target=_listen, args=(requests, beacon), daemon=True).start()
+    heard = queue.SimpleQueue[Any]()
+    threading.Thread(target=_listen, args=(heard, beacon), daemon=True).start()
     held: dict[int, Held] = {}
     while True:
-        request, rows = requests.get()
+        # A load begins while the server is still sending its parcels.
+        request, parcels = heard.get(), iter(heard.get, None)
         for replica in request.forget:
             held.pop(replica, None)
         if request.replica not in held:
             held[request.replica] = Held(running)
-        send_changes(sys.stdout.buffer, held[request.replica].update(request, rows))
+        send_changes(sys.stdout.buffer, held[request.replica].update(request, parcels))
 
 
 if __name__ == "__main__":

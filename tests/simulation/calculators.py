@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 
+from engine.calc.messages import packed
 from engine.calc.pool import Calculators
 from engine.calc.replica import Closed
 from engine.calc.worker import Held
@@ -26,7 +27,7 @@ class _Child:
             self._held.pop(self.unwanted.popleft(), None)
         if request.replica not in self._held:
             self._held[request.replica] = Held(memoryview(bytearray(8)).cast("q"))
-        return self._held[request.replica].update(request, list(rows))
+        return self._held[request.replica].update(request, packed(rows))
 
 
 class LocalCalculators(Calculators):
