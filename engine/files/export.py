@@ -1,6 +1,7 @@
 """A room's workbook as a file."""
 
 from collections.abc import Mapping
+from tempfile import TemporaryDirectory
 
 from engine.files.csv_writer import write_csv
 from engine.files.marks import Mark
@@ -22,4 +23,5 @@ def write_xlsx(
     """`notes` go after those that the cells were imported with."""
     from engine.files.xlsx_writer import XlsxFile  # Its library is slow to import.
 
-    return XlsxFile(book, results, notes or {}, report).content(mark)
+    with TemporaryDirectory(prefix="sheetroom-") as folder:
+        return XlsxFile(book, results, notes or {}, report, folder).content(mark)

@@ -1,7 +1,7 @@
 """Fits a draft into a room: gives its sheets ids, and anchors its formulas to them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from engine.files.arranging import arranging
@@ -38,7 +38,6 @@ class Fitting:
         """The new sheets, names and tables alone, so that no formula binds to the room's own."""
         self._functions: set[str] = set()
         self._linked: dict[str, None] = {}
-        self._recent = lru_cache(maxsize=4096)(self._translate)
 
     def operations(self) -> Iterator[ops.Operation]:
         for operation in self._outline():
@@ -89,13 +88,22 @@ class Fitting:
                 yield ops.SetName(self._renaming.name(name), Sight(0), formula, scope)
 
     def _writes(self, sheet_id: int, sheet: DraftSheet) -> Iterator[ops.Write]:
-        fills = Fills(partial(self._formula, sheet_id, sheet))
+        # Kept on `self`, the cache would make a cycle, and the whole draft would outlive its use.
+        translate = lru_cache(maxsize=4096)(self._translate)
+        fills = Fills(partial(self._formula, translate, sheet_id, sheet))
         for at, held in self._tally.over(sheet.cells.items()):
             content = fills.formula(held, at) if isinstance(held, DraftFormula) else held
             yield ops.Write._make((*at, 0, content, None))
 
-    def _formula(self, home: int, sheet: DraftSheet, draft: DraftFormula, at: Position) -> Formula:
-        text = self._recent(draft.text, None if draft.array or draft.spills else home)
+    def _formula(
+        self,
+        translate: Callable[[str, int | None], str | None],
+        home: int,
+        sheet: DraftSheet,
+        draft: DraftFormula,
+        at: Position,
+    ) -> Formula:
+        text = translate(draft.text, None if draft.array or draft.spills else home)
         if text is None:
             raise too_large(f"The formula in {sheet.address(at)}", FORMULA_MAX_CHARS, "characters")
         if "!" in text and "[" in text and any(map(_reads_other_workbook, tokens(text))):

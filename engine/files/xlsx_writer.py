@@ -33,8 +33,14 @@ _CUT = " [cut: the rest is in the room]"
 
 class XlsxFile:
     def __init__(
-        self, book: Workbook, results: Results, notes: Mapping[CellId, str], report: Report
+        self,
+        book: Workbook,
+        results: Results,
+        notes: Mapping[CellId, str],
+        report: Report,
+        folder: str,
     ) -> None:
+        """Its parts wait in `folder` to be zipped. In memory, each would be copied three times."""
         self._book, self._results, self._notes, self._report = book, results, notes, report
         self._tally = Tally(report, "writing", book.stored)
         self._corners = _spill_corners(book, results)
@@ -43,7 +49,7 @@ class XlsxFile:
         self._content = BytesIO()
         usual = book.arrangement(next(iter(book.layout.sheets), 0)).carried
         font = {"font_name": usual.font, "font_size": usual.size}
-        options = {"in_memory": True, "default_format_properties": font}
+        options = {"tmpdir": folder, "default_format_properties": font}
         self._file = xlsxwriter.Workbook(self._content, options)
         self._formats = Formats(self._file, usual)
 
