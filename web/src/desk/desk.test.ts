@@ -72,3 +72,12 @@ test("a long run of hidden rows is not loaded", () => {
     [90_001, 90_020],
   ]);
 });
+
+test("a reload returns to the sheet that was just added", () => {
+  const { world, desk } = open();
+  desk.awaitSheet("Added");
+  const later = snapshot(6);
+  later.room.sheets.push({ ...later.room.sheets[0]!, id: 2, name: "Added" });
+  world.open(later);
+  expect(new Desk(world.session, world.joined, desk.api).sheet.name).toBe("Added");
+});

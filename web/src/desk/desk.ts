@@ -168,6 +168,7 @@ export class Desk implements Follower {
 
   awaitSheet(name: string): void {
     this.awaited = name;
+    this.joined.shelf.section("sheet").put(name);
     this.session.changed();
   }
 
