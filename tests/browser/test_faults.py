@@ -40,3 +40,14 @@ def test_saved_is_shown_only_for_what_outlives_the_server_and_the_store(
     visit(link).sees(B2="1890", B4="4.0")
     ana.is_saved()
     assert ana.page.evaluate("window.neverReloaded")
+
+
+def test_a_page_that_cannot_be_drawn_offers_a_reload_that_sends_unsaved_edits(ana):
+    ana.page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    ana.enter("B2", "420")
+    ana.page.route("**/private-documents*", lambda route: route.fulfill(json={"documents": None}))
+    ana.tab("Documents")
+    expect(ana.page.get_by_role("alert")).to_contain_text("Unsaved edits wait in this browser")
+    ana.button("Reload").click()
+    ana.sees(B2="420", B4="18.0")
+    assert ana.errors.pop().name == "TypeError"

@@ -26,9 +26,16 @@ import "./styles/phone.css";
 import { createRoot } from "react-dom/client";
 
 import { App } from "./App";
+import { Boundary } from "./Boundary";
 import { passFromAddress } from "./passes";
 
 // Opening a room's link while already in the room changes only the fragment.
 window.addEventListener("hashchange", () => location.reload());
 
-createRoot(document.getElementById("root")!).render(<App arrivedWith={passFromAddress()} />);
+createRoot(document.getElementById("root")!, {
+  onCaughtError: (error) => reportError(error),
+}).render(
+  <Boundary>
+    <App arrivedWith={passFromAddress()} />
+  </Boundary>,
+);
