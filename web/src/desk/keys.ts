@@ -15,13 +15,20 @@ type Keymap = Readonly<Partial<Record<string, Action>>>;
 const ARROWS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] } as const;
 type Direction = keyof typeof ARROWS;
 
+/**
+ * On a Mac, Option changes what a key types. These go by the sign, since layouts move the keys.
+ * Elsewhere Ctrl+Alt is AltGr, and whoever gets µ from it means to type one.
+ */
+const WITHOUT_OPTION: Readonly<Partial<Record<string, string>>> = { µ: "m", "≠": "=" };
+
 /** Such as `ctrl+shift+down`. Command counts as Ctrl. */
 export function chord({ key, code, ctrlKey, metaKey, shiftKey, altKey }: Key): string {
   const held = [(ctrlKey || metaKey) && "ctrl", altKey && "alt", shiftKey && "shift"];
   // With Shift, a digit's key types another sign on each keyboard.
   const digit = ctrlKey || metaKey ? /^Digit([1-5])$/.exec(code)?.[1] : undefined;
+  const plain = altKey && navigator.platform.startsWith("Mac") ? WITHOUT_OPTION[key] : undefined;
   const name = key === " " ? "space" : key.toLowerCase().replace(/^arrow/, "");
-  return [...held.filter(Boolean), digit ?? name].join("+");
+  return [...held.filter(Boolean), digit ?? plain ?? name].join("+");
 }
 
 type Destination = (from: Place, desk: Desk, pageRows: number) => Place | Promise<Place>;
