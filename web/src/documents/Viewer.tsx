@@ -38,7 +38,7 @@ export function Viewer({ desk, reading }: Props) {
   // The room's list leaves out a private document, so there is only its own text to go by.
   const document = shared ?? text;
   const canLink = !!shared && !shared.removed && !desk.joined.replica.isReadOnly;
-  if (!document) return null;
+  if (!document && !error) return null;
   return (
     <section
       className="viewer"
@@ -46,21 +46,23 @@ export function Viewer({ desk, reading }: Props) {
       onKeyDown={({ key }) => key === "Escape" && close()}
     >
       <header>
-        <h2 title={document.name}>{document.name}</h2>
-        <small>{shared ? KINDS[document.kind] : "Only for you"}</small>
-        <button
-          className="quiet"
-          aria-label="Download the original"
-          title="Download the original"
-          onClick={() => downloadDocument(desk, document)}
-        >
-          <Icon name="download" />
-        </button>
+        <h2 title={document?.name}>{document?.name ?? "Document"}</h2>
+        <small>{shared ? KINDS[shared.kind] : "Only for you"}</small>
+        {document && (
+          <button
+            className="quiet"
+            aria-label="Download the original"
+            title="Download the original"
+            onClick={() => downloadDocument(desk, document)}
+          >
+            <Icon name="download" />
+          </button>
+        )}
         <button className="quiet" aria-label="Close the document" onClick={close}>
           <Icon name="close" />
         </button>
       </header>
-      <Caveats desk={desk} document={document} />
+      {document && <Caveats desk={desk} document={document} />}
       {text ? (
         <Text desk={desk} reading={reading} text={text} canLink={canLink} />
       ) : (
