@@ -35,7 +35,7 @@ class Fills:
         shape = pieces[::2], offsets, across, draft.array, draft.spills
         original = self._originals.get(column)
         same = original and original.shape == shape
-        if original and same and (copy := _lowered(original.formula, row - original.row)):
+        if original and same and (copy := _lowered(original.formula, row - original.row, row)):
             return copy
         formula = self._read(draft, at)
         references = (part for part in formula.parts if isinstance(part, Reference))
@@ -45,7 +45,7 @@ class Fills:
         return formula
 
 
-def _lowered(formula: Formula, rows: int) -> Formula | None:
+def _lowered(formula: Formula, rows: int, to: int) -> Formula | None:
     """None if a reference would reach the sheet's edge, or its own other edge."""
     parts = list(formula.parts)
     for index, part in enumerate(parts):
@@ -57,7 +57,7 @@ def _lowered(formula: Formula, rows: int) -> Formula | None:
         first = top if part.has_fixed_row else top + rows
         last = bottom if part.has_fixed_last_row else bottom + rows
         if first == last and top == bottom:
-            last = first  # One object, where there would be two.
+            last = first = to if first == to else first  # One object, where there would be three.
         elif first >= last:
             return None
         if first < 1 or last >= ROWS_MAX:

@@ -21,6 +21,7 @@ from engine.sheet.typed import look_of
 from engine.sheet.values import Error, Value
 
 _DAYS_FROM_1900_TO_1904 = 1462
+_RECENT_NUMBERS = 8_192
 _PLAIN = Look()
 _NOT_KEPT = {
     "hyperlink": "hyperlinks",
@@ -57,6 +58,8 @@ class SheetReader:
     def __init__(self, sheet: DraftSheet, source: Source) -> None:
         self._sheet, self._source = sheet, source
         self._row, self._column = 1, 0
+        self._float = lru_cache(maxsize=_RECENT_NUMBERS)(float)
+        """A repeated number is then one object, as a shared text is, and so are its cells."""
         self._shared: dict[str, tuple[Position, str]] = {}
         self._array_members: set[Position] = set()
         self._arranging = ArrangementReader(sheet, source.styles, source.not_kept)
@@ -161,7 +164,7 @@ class SheetReader:
             case "d":
                 return _iso_serial(stored)
             case _:
-                return self._number(float(stored), format)
+                return self._number(self._float(stored), format)
 
     def _number(self, number: float, format: str | None) -> Value:
         if self._source.counts_from_1904 and look_of(format) == "date":

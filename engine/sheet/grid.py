@@ -9,6 +9,7 @@ from engine.sheet.layout import CellId, Sheet
 T = TypeVar("T")
 K = TypeVar("K")
 _PAGE_BITS = 8
+_PAGE_MASK = (1 << _PAGE_BITS) - 1
 
 
 class Grid(Generic[T]):
@@ -20,11 +21,11 @@ class Grid(Generic[T]):
 
     def __init__(self) -> None:
         self._pages: dict[tuple[int, int], dict[int, dict[int, T]]] = {}
-        self._own_pages: set[tuple[int, int]] = set()
-        self._own_rows: dict[tuple[int, int], dict[int, T]] = {}
+        self._own: dict[tuple[int, int], int] = {}
+        """The pages that no other grid holds, each with a bit for every such row."""
 
     def fork(self) -> "Grid[T]":
-        self._own_pages, self._own_rows = set(), {}
+        self._own = {}
         fork: Grid[T] = Grid()
         fork._pages = self._pages.copy()
         return fork
@@ -45,22 +46,17 @@ class Grid(Generic[T]):
             return
         items.pop(column, None)
         if not items:
-            del self._own_page(sheet, row)[row], self._own_rows[sheet, row]
+            del self._pages[sheet, row >> _PAGE_BITS][row]
 
     def own_row(self, sheet: int, row: int) -> dict[int, T]:
         """The row's items by column, to write to. Do not leave it empty."""
-        items = self._own_rows.get((sheet, row))
-        if items is None:
-            page = self._own_page(sheet, row)
-            items = self._own_rows[sheet, row] = page[row] = dict(page.get(row, ()))
-        return items
-
-    def _own_page(self, sheet: int, row: int) -> dict[int, dict[int, T]]:
-        key = sheet, row >> _PAGE_BITS
-        if key not in self._own_pages:
-            self._own_pages.add(key)
+        key, bit = (sheet, row >> _PAGE_BITS), 1 << (row & _PAGE_MASK)
+        if not (own := self._own.get(key, 0)):
             self._pages[key] = dict(self._pages.get(key, ()))
-        return self._pages[key]
+        page = self._pages[key]
+        if not (own & bit and row in page):
+            self._own[key], page[row] = own | bit, dict(page.get(row, ()))
+        return page[row]
 
     def by_row(self) -> Iterator[tuple[int, int, Mapping[int, T]]]:
         """Each row's sheet, id and items, in no order."""

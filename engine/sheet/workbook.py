@@ -1,8 +1,9 @@
 """What people entered: the fold of every operation so far."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from engine import limits
 from engine.sheet import inheriting
@@ -21,7 +22,12 @@ from engine.sheet.values import Value
 
 # Formatting a range up to this size stores each of its cells. A larger one goes in the backdrop.
 STYLED_SINGLY_CELLS = 1_000
+_RECENT_CELLS = 40_000
 _WORDED = (str, Formula)
+K = TypeVar("K")
+T = TypeVar("T")
+Item = TypeVar("Item", bound=tuple[Any, ...])
+"""It starts with a row and a column."""
 
 
 class Cell(NamedTuple):
@@ -172,11 +178,7 @@ class Workbook:
             case ops.WriteCells():
                 self._write(op, stamp, inputs)
             case ops.FormatCells():
-                for row, column, code in op.formats:
-                    cells, old = self._to_change(op.sheet, row, column)
-                    cells[column] = Cell._make(
-                        (*old[:2], None if code == "General" else code, *old[3:])
-                    )
+                self._restyle(op.sheet, op.formats, _formatted)
             case ops.FlagDiffering():
                 for row, column, saved in op.saved:
                     where = CellId(op.sheet, row, column)
@@ -185,9 +187,7 @@ class Workbook:
                 where = CellId(op.sheet, op.row, op.column)
                 self.put(where, self.cell(where)._replace(failed=True))
             case looks.StyleCells():
-                for row, column, style in op.styles:
-                    old = self.cell(where := CellId(op.sheet, row, column))
-                    self.put(where, old._replace(style=patched(old.style, style, op.properties)))
+                self._restyle(op.sheet, op.styles, partial(_styled, op))
             case looks.StyleArea():
                 for where in self.styled_by(op):
                     old = self.cell(where)
@@ -237,22 +237,42 @@ class Workbook:
                     self.put(inheriting.in_line(where, op, line), blank)
 
     def _write(self, op: ops.WriteCells, stamp: Stamp, inputs: tuple[Area, ...]) -> None:
-        for row, column, _, content, origin in op.writes:
-            cells, old = self._to_change(op.sheet, row, column)
+        """New cells of one content are one object, and a ledger repeats half of its contents."""
+        made: dict[int, Cell] = {}
+        for cells, old, (_, column, _, content, origin) in self._to_change(op.sheet, op.writes):
             self._count(old.content, content)
-            moved = stamp if op.moves else old.moved
-            cells[column] = Cell._make(
-                (content, stamp, old.format, None, False, inputs, origin, old.style, moved)
-            )
+            is_new = old is BLANK and not origin
+            if not (is_new and (cell := made.get(id(content)))):
+                moved = stamp if op.moves else old.moved
+                cell = Cell._make(
+                    (content, stamp, old.format, None, False, inputs, origin, old.style, moved)
+                )
+                if is_new:
+                    _remember(made, id(content), cell)
+            cells[column] = cell
 
-    def _to_change(self, sheet: int, row: int, column: int) -> tuple[dict[int, Cell], Cell]:
-        """The row in which the cell must now be stored, and the cell. Imports come this way."""
-        cells = self.cells.own_row(sheet, row)
-        if old := cells.get(column):
-            return cells, old
-        self.stored += 1
-        is_plain = not self.arrangement(sheet).backdrop.layers
-        return cells, BLANK if is_plain else self._unstored(CellId(sheet, row, column))
+    def _restyle(
+        self, sheet: int, items: Iterable[tuple[int, int, T]], change: Callable[[Cell, T], Cell]
+    ) -> None:
+        """Cells that are one object, and are given one look, stay one object."""
+        made: dict[tuple[int, int], tuple[Cell, Cell]] = {}
+        for cells, old, (_, column, look) in self._to_change(sheet, items):
+            if not (pair := made.get(key := (id(old), id(look)))):
+                _remember(made, key, pair := (old, change(old, look)))  # `old` keeps its id taken.
+            cells[column] = pair[1]
+
+    def _to_change(
+        self, sheet: int, items: Iterable[Item]
+    ) -> Iterator[tuple[dict[int, Cell], Cell, Item]]:
+        """For each item, the row in which its cell must now be stored, and the cell."""
+        is_plain, row = not self.arrangement(sheet).backdrop.layers, None
+        for item in items:
+            if item[0] != row:
+                cells = self.cells.own_row(sheet, row := item[0])
+            if not (old := cells.get(item[1])):
+                self.stored += 1
+                old = BLANK if is_plain else self._unstored(CellId(sheet, *item[:2]))
+            yield cells, old, item
 
     def put(self, where: CellId, cell: Cell | None) -> None:
         was = self.cells.get(where)
@@ -265,6 +285,20 @@ class Workbook:
         if type(new) in _WORDED or type(old) in _WORDED:
             self.chars += chars_of(new) - chars_of(old)
             self.formulas += isinstance(new, Formula) - isinstance(old, Formula)
+
+
+def _formatted(cell: Cell, code: str) -> Cell:
+    return Cell._make((*cell[:2], None if code == "General" else code, *cell[3:]))
+
+
+def _styled(op: looks.StyleCells, cell: Cell, style: CellStyle | None) -> Cell:
+    return cell._replace(style=patched(cell.style, style, op.properties))
+
+
+def _remember(recent: dict[K, T], key: K, item: T) -> None:
+    if len(recent) == _RECENT_CELLS:
+        recent.clear()
+    recent[key] = item
 
 
 def _filled(cells: Mapping[int, Cell]) -> list[int]:
