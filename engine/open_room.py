@@ -164,6 +164,7 @@ class OpenRoom:
                     await self._catch_up()
                 if batch := self._waiting.next_batch():
                     await self._commit(batch)
+                del batch  # Or a quiet room would keep the whole of an import.
                 self._set_can_save(True)
             except RoomDeleted as error:
                 self._end(error)

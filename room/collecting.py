@@ -6,6 +6,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from engine.allocating import return_large_blocks
 from engine.tasks import stop
 
 _YOUNG_EVERY_OBJECTS = 20_000
@@ -23,6 +24,7 @@ async def collecting() -> AsyncIterator[None]:
     But each closed connection and unloaded room is a cycle, and an old one. Looking for those stops
     every room, so it goes by the clock, and the more there is to look through, the less often.
     """
+    return_large_blocks()
     gc.freeze()
     gc.set_threshold(_YOUNG_EVERY_OBJECTS, _NEVER)
     # After each system call the loop waits out a busy thread's turn, and an edit makes a dozen.

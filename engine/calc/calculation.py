@@ -35,7 +35,7 @@ class Heir(NamedTuple):
     """A replica that already holds the room's workbook as it is at a version."""
 
     replica: Replica
-    calculated: set[CellId]
+    results: Results
     version: int
 
 
@@ -180,8 +180,8 @@ class Calculation:
         if (heir := self._heir) and step.version >= heir.version:
             self._replica.close()
             self._replica, self._heir = heir.replica, None
-            self._moved |= heir.calculated
-            await asyncio.to_thread(self._moved.update, (at for at, _ in self.results))
+            both = itertools.chain(self.results, heir.results)
+            await asyncio.to_thread(self._moved.update, (at for at, _ in both))
         self._failed = {
             at: version
             for at, version in self._failed.items()

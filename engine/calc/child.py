@@ -13,14 +13,13 @@ from typing import NamedTuple
 
 import psutil
 
+from engine.allocating import engine_settings
 from engine.calc.messages import Change, Request, Row, receive_changes, send_request
 from engine.calc.places import Place
 from engine.metrics import CALCULATOR_RESTARTS
 from engine.spawning import spawn, usage
 
 _WATCH_INTERVAL_S = 0.05
-_ALLOCATOR = {"_RJEM_MALLOC_CONF": "dirty_decay_ms:100"}
-"""The engine's jemalloc returns freed memory this soon. At 0, large ranges take twice as long."""
 
 
 class Allowance(NamedTuple):
@@ -52,7 +51,7 @@ class Child:
             file.write(bytes(8))
             file.flush()
             self._beacon, self._running = Path(file.name), mmap.mmap(file.fileno(), 0)
-        self._process = spawn("engine.calc.worker", str(self._beacon), **_ALLOCATOR)
+        self._process = spawn("engine.calc.worker", str(self._beacon), **engine_settings())
         self._watchman = threading.Thread(target=self._watch, daemon=True)
         self._watchman.start()
 

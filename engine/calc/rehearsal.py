@@ -2,7 +2,7 @@
 
 from engine.calc.calculation import Calculation, Heir
 from engine.calc.pool import Calculators
-from engine.calc.replica import Job, Outcome, Replica
+from engine.calc.replica import Job, Replica
 from engine.sheet.results import Results
 from engine.sheet.workbook import Workbook
 
@@ -11,25 +11,26 @@ class Rehearsal:
     def __init__(self, pool: Calculators, seed: int, clock: float) -> None:
         self._pool, self._seed, self._clock = pool, seed, clock
         self._replica: Replica | None = None
-        self._outcome: Outcome | None = None
+        self._results: Results | None = None
+        """The last, if a room may take them over."""
 
     async def calculate(self, book: Workbook) -> Results:
         self.close()
         self._replica = replica = Replica(self._seed)
-        self._outcome = await self._pool.run(replica, Job(book, self._clock))
+        outcome = await self._pool.run(replica, Job(book, self._clock))
         replica.stand_for(Workbook())  # Two large workbooks need not be in memory at once.
-        return self._outcome.results
+        # A room must find for itself the formulas that stop the calculator, and log them.
+        self._results = None if outcome.failed else outcome.results
+        return outcome.results
 
     def hand_over(self, results: Results, to: Calculation, book: Workbook, version: int) -> None:
         """`book`, at that version, holds all that gave these results, and nothing more."""
-        replica, outcome = self._replica, self._outcome
-        # A room must find for itself the formulas that stop the calculator, and log them.
-        if replica and outcome and outcome.results is results and not outcome.failed:
-            replica.stand_for(book)
-            to.inherit(Heir(replica, outcome.moved, version))
-            self._replica = self._outcome = None
+        if self._replica and self._results is results:
+            self._replica.stand_for(book)
+            to.inherit(Heir(self._replica, results, version))
+            self._replica = self._results = None
 
     def close(self) -> None:
         if self._replica:
             self._replica.close()
-        self._replica = self._outcome = None
+        self._replica = self._results = None

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from engine.allocating import return_large_blocks
 from engine.calc.messages import Change, Parcel, Request, Row, send_changes, unpacked
 from engine.calc.model import Model
 from engine.calc.places import Places
@@ -126,6 +127,7 @@ def _listen(heard: queue.SimpleQueue[Any], beacon: Path) -> None:
 
 
 def main(beacon: Path) -> None:
+    return_large_blocks()
     gc.set_threshold(_COLLECT_EVERY_OBJECTS)
     with beacon.open("r+b") as file:
         running = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
