@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -35,7 +35,6 @@ class Heir(NamedTuple):
     """A replica that already holds the room's workbook as it is at a version."""
 
     replica: Replica
-    results: Results
     version: int
 
 
@@ -83,8 +82,8 @@ class Calculation:
         self._failed: dict[CellId, int] = {}
         """Formulas that stopped a child, with their versions, until the log says so too."""
         self._trials = itertools.count(1)
-        self._moved: set[CellId] = set()
-        """Cells where the replica's results may differ from the published ones."""
+        self._moved: set[CellId] | None = set()
+        """Cells where the replica's results may differ from the published ones. None for any."""
         self._wake, self._asked = asyncio.Event(), asyncio.Event()
         self._task = asyncio.create_task(self._follow())
 
@@ -179,9 +178,7 @@ class Calculation:
         book = step.book
         if (heir := self._heir) and step.version >= heir.version:
             self._replica.close()
-            self._replica, self._heir = heir.replica, None
-            both = itertools.chain(self.results, heir.results)
-            await asyncio.to_thread(self._moved.update, (at for at, _ in both))
+            self._replica, self._heir, self._moved = heir.replica, None, None
         self._failed = {
             at: version
             for at, version in self._failed.items()
@@ -196,8 +193,10 @@ class Calculation:
             cell = book.cell(at)
             return isinstance(cell.content, Formula) and cell.stamp.version > since
 
-        news = filter(is_news, moved)
-        changed = list(news) if len(moved) < _INLINE_CELLS else await asyncio.to_thread(list, news)
+        cells = _in_either(old, new) if moved is None else iter(moved)
+        first = list(itertools.islice(cells, _INLINE_CELLS))
+        news = filter(is_news, itertools.chain(first, cells))
+        changed = list(news) if len(first) < _INLINE_CELLS else await asyncio.to_thread(list, news)
         self._moved = set()
         self.results, self.version, self._published = new, step.version, step
         failed = {at: book.cell(at).stamp.version for at in outcome.failed}
@@ -230,5 +229,13 @@ class Calculation:
 
     async def _run(self, job: Job) -> Outcome:
         outcome = await self._pool.run(self._replica, job)
-        self._moved |= outcome.moved
+        if outcome.moved is None or self._moved is None:
+            self._moved = None
+        else:
+            self._moved |= outcome.moved
         return outcome
+
+
+def _in_either(old: Results, new: Results) -> Iterator[CellId]:
+    yield from (at for at, _ in new)
+    yield from (at for at, _ in old if not new.get(at))

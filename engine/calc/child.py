@@ -55,7 +55,7 @@ class Child:
         self._watchman = threading.Thread(target=self._watch, daemon=True)
         self._watchman.start()
 
-    def ask(self, request: Request, rows: Iterable[Row]) -> list[Change] | Death:
+    def ask(self, request: Request, rows: Iterable[Row]) -> Iterable[Change] | Death:
         assert self._process.stdin and self._process.stdout
         self.requests += 1
         self._busy = True

@@ -6,6 +6,7 @@ for as long as it takes, and is ten times slower for named types.
 
 import pickle
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple, TypeAlias
 
@@ -14,12 +15,12 @@ from engine.sheet.layout import Area, CellId
 from engine.sheet.results import Result
 from engine.sheet.workbook import Workbook
 
-_CHUNK_ITEMS = 250
+_PARCEL_ITEMS = 250
 
 Row: TypeAlias = tuple[int, int, dict[int, Content]]
 """The ids of a sheet and a row, and what is written there by column id. None clears a cell."""
 Parcel: TypeAlias = bytes
-"""Some rows, which take a tenth of the memory while they stay packed."""
+"""Some rows or changes, which take a tenth of the memory while they stay packed."""
 Change: TypeAlias = tuple[CellId, Result | None]
 
 
@@ -36,14 +37,11 @@ class Request(NamedTuple):
 
 
 def packed(rows: Iterable[Row]) -> Iterator[Parcel]:
-    flat = ((sheet, row, _flattened(contents)) for sheet, row, contents in rows)
-    return map(pickle.dumps, _chunks(flat))
+    return _parcels((sheet, row, _flattened(contents)) for sheet, row, contents in rows)
 
 
 def unpacked(parcels: Iterable[Parcel]) -> Iterator[Row]:
-    for parcel in parcels:
-        for sheet, row, flat in pickle.loads(parcel):
-            yield sheet, row, _restored(flat)
+    return ((sheet, row, _restored(flat)) for sheet, row, flat in _items(parcels))
 
 
 def send_request(pipe: IO[bytes], request: Request, rows: Iterable[Row]) -> None:
@@ -52,28 +50,29 @@ def send_request(pipe: IO[bytes], request: Request, rows: Iterable[Row]) -> None
 
 
 def send_changes(pipe: IO[bytes], changes: Iterable[Change]) -> None:
-    _send(pipe, _chunks((*cell, result and tuple(result)) for cell, result in changes))
+    _send(pipe, _parcels((*cell, result and tuple(result)) for cell, result in changes))
 
 
-def receive_changes(pipe: IO[bytes]) -> list[Change]:
-    return [(CellId(s, r, c), result and Result(*result)) for s, r, c, result in _receive(pipe)]
+def receive_changes(pipe: IO[bytes]) -> Iterator[Change]:
+    """It reads them all before it returns."""
+    parcels = list(iter(partial(pickle.load, pipe), None))
+    return ((CellId(s, r, c), result and Result(*result)) for s, r, c, result in _items(parcels))
 
 
-def _chunks(items: Iterator[Any]) -> Iterator[list[Any]]:
-    while chunk := list(islice(items, _CHUNK_ITEMS)):
-        yield chunk
+def _parcels(items: Iterator[Any]) -> Iterator[Parcel]:
+    while some := list(islice(items, _PARCEL_ITEMS)):
+        yield pickle.dumps(some)
 
 
-def _send(pipe: IO[bytes], pieces: Iterable[object]) -> None:
+def _items(parcels: Iterable[Parcel]) -> Iterator[Any]:
+    return chain.from_iterable(map(pickle.loads, parcels))
+
+
+def _send(pipe: IO[bytes], parcels: Iterable[Parcel]) -> None:
     """None ends them."""
-    for piece in chain(pieces, [None]):
-        pickle.dump(piece, pipe)
+    for parcel in chain(parcels, [None]):
+        pickle.dump(parcel, pipe)
     pipe.flush()
-
-
-def _receive(pipe: IO[bytes]) -> Iterator[Any]:
-    while chunk := pickle.load(pipe):
-        yield from chunk
 
 
 def _flattened(contents: Mapping[int, Content]) -> dict[int, Any]:

@@ -27,7 +27,7 @@ class Rehearsal:
         """`book`, at that version, holds all that gave these results, and nothing more."""
         if self._replica and self._results is results:
             self._replica.stand_for(book)
-            to.inherit(Heir(self._replica, results, version))
+            to.inherit(Heir(self._replica, version))
             self._replica = self._results = None
 
     def close(self) -> None:

@@ -62,8 +62,10 @@ class Job(NamedTuple):
 
 class Outcome(NamedTuple):
     results: Results
-    moved: set[CellId]
-    """Every cell whose result may differ from the last job's, or whose formula is new."""
+    moved: set[CellId] | None
+    """Every cell whose result may differ from the last job's, or whose formula is new.
+
+    None if the results were all made afresh."""
     failed: set[CellId]
     """The formulas that this job found to stop the calculator."""
 
@@ -128,7 +130,7 @@ class Replica:
             whole = child is not self._child
             answer = self._ask(seat, child, job._replace(failed=job.failed | failed), whole)
             if not isinstance(answer, Death):
-                return self._replace(answer, failed) if whole else self._amend(answer)
+                return self._replace(answer, failed) if whole else self._amend(list(answer))
             seat.vacate()
             if seat.closed or (child.requests > 1 and not answer.timed_out):
                 continue  # The cause may be other rooms' memory, or a signal. A new child tells.
@@ -142,7 +144,7 @@ class Replica:
                 failed.update(at for at, cell in job.book.cells if _kind(cell) == kind)
         return None
 
-    def _ask(self, seat: Seat, child: Child, job: Job, whole: bool) -> list[Change] | Death:
+    def _ask(self, seat: Seat, child: Child, job: Job, whole: bool) -> Iterable[Change] | Death:
         book, last = job.book, self._last
         rows: Iterable[tuple[int, int, Mapping[int, Cell]]]
         if whole:
@@ -163,10 +165,9 @@ class Replica:
             self._results = _filled(self._results.fork(), changes)
         return Outcome(self._results, {cell for cell, _ in changes}, set())
 
-    def _replace(self, changes: list[Change], failed: set[CellId]) -> Outcome:
-        moved = {cell for cell, _ in itertools.chain(self._results, changes)}
+    def _replace(self, changes: Iterable[Change], failed: set[CellId]) -> Outcome:
         self._results = _filled(Results(), changes)
-        return Outcome(self._results, moved, failed)
+        return Outcome(self._results, None, failed)
 
 
 def _frame(book: Workbook) -> Workbook:
@@ -205,7 +206,7 @@ def _kind(cell: Cell) -> tuple[str, ...]:
     return cell.content.wording if isinstance(cell.content, Formula) else ()
 
 
-def _filled(results: Results, changes: list[Change]) -> Results:
+def _filled(results: Results, changes: Iterable[Change]) -> Results:
     for cell, result in changes:
         results.put(cell, result)
     return results

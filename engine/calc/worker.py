@@ -7,6 +7,7 @@ import pickle
 import queue
 import sys
 import threading
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -32,8 +33,8 @@ class Held:
 
     def __init__(self, running: memoryview) -> None:
         self._running = running
-        self._first: list[Parcel] = []
-        """The cells as they first came. Only a new model needs them again."""
+        self._first: list[bytes] = []
+        """The cells as they first came, compressed. Only a new model needs them again."""
         self._since: dict[tuple[int, int], dict[int, Content]] = {}
         """What has been written over those, by sheet and row, then by column."""
         self._results: dict[CellId, Result] = {}
@@ -76,12 +77,12 @@ class Held:
 
     def _keeping(self, parcels: Iterable[Parcel]) -> Iterator[Parcel]:
         for parcel in parcels:
-            self._first.append(parcel)
+            self._first.append(zlib.compress(parcel, level=1))
             yield parcel
 
     def _rows(self) -> Iterator[Row]:
         since = self._since.copy()
-        for sheet, row, contents in unpacked(self._first):
+        for sheet, row, contents in unpacked(map(zlib.decompress, self._first)):
             yield sheet, row, contents | since.pop((sheet, row), {})
         yield from ((*line, contents) for line, contents in since.items())
 
