@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from typing import TypeVar
 
 from engine.files.arranging import arranging
 from engine.files.dialect import from_file
@@ -21,6 +22,7 @@ from engine.sheet.stamps import UNWRITTEN, Sight
 from engine.sheet.tokens import Token, tokens
 from engine.sheet.workbook import Workbook
 
+T = TypeVar("T")
 _OTHER_WORKBOOK = re.compile(r"'?\[\d+\]|'[^']*\[[^']*'!")
 # No formula within the limit is longer than this with the file's prefixes.
 _STORED_MAX_CHARS = 4 * FORMULA_MAX_CHARS
@@ -40,15 +42,16 @@ class Fitting:
         self._linked: dict[str, None] = {}
 
     def operations(self) -> Iterator[ops.Operation]:
+        """It takes the cells and their looks out of the draft."""
         for operation in self._outline():
             self._book.apply(operation, UNWRITTEN)
             yield operation
         for sheet_id, sheet in enumerate(self._draft.sheets, self._first_sheet):
             if writes := tuple(self._writes(sheet_id, sheet)):
                 yield ops.WriteCells(sheet_id, writes)
-            if formats := tuple((*at, code) for at, code in sheet.formats.items()):
+            if formats := tuple((*at, code) for at, code in _drained(sheet.formats)):
                 yield ops.FormatCells(sheet_id, formats)
-            if styles := tuple((*at, style) for at, style in sheet.styles.items()):
+            if styles := tuple((*at, style) for at, style in _drained(sheet.styles)):
                 yield StyleCells(sheet_id, styles)
             placed = self._book.layout.sheets[sheet_id]
             yield from arranging(placed, sheet, partial(self._rule_formula, sheet_id))
@@ -91,7 +94,7 @@ class Fitting:
         # Kept on `self`, the cache would make a cycle, and the whole draft would outlive its use.
         translate = lru_cache(maxsize=4096)(self._translate)
         fills = Fills(partial(self._formula, translate, sheet_id, sheet))
-        for at, held in self._tally.over(sheet.cells.items()):
+        for at, held in self._tally.over(_drained(sheet.cells)):
             content = fills.formula(held, at) if isinstance(held, DraftFormula) else held
             yield ops.Write._make((*at, 0, content, None))
 
@@ -137,6 +140,13 @@ class Fitting:
             return token.text
         layout = self._book.layout
         return f"{qualifier}!{anchor(cells, layout, home, shift).text(layout, home)}"
+
+
+def _drained(items: dict[Position, T]) -> Iterator[tuple[Position, T]]:
+    """In order. Freeing a million at once would stop every room for a tenth of a second."""
+    positions = list(reversed(items))
+    while positions:
+        yield (at := positions.pop()), items.pop(at)
 
 
 def _reads_other_workbook(token: Token) -> bool:
