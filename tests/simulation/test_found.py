@@ -5,7 +5,7 @@ import json
 from types import SimpleNamespace
 
 from engine.calc.errors import CIRCULAR
-from engine.calc.messages import Request
+from engine.calc.messages import Request, packed
 from engine.calc.worker import Held
 from engine.sheet.formula import anchor
 from engine.sheet.layout import CellId
@@ -33,8 +33,9 @@ def test_a_cleared_formula_does_not_show_the_result_that_trails_it():
 
 def test_a_formula_that_reads_its_own_cell_does_not_end_the_calculator():
     held = Held(memoryview(bytearray(8)).cast("q"))
-    held.update(Request(1, 0, 0, BOOK), [(1, 1, {1: anchor("=1+1", BOOK.layout, 1)})])
-    changes = held.update(Request(1, 0, 0, None), [(1, 2, {1: anchor("=A2+1", BOOK.layout, 1)})])
+    held.update(Request(1, 0, 0, BOOK), packed([(1, 1, {1: anchor("=1+1", BOOK.layout, 1)})]))
+    own = packed([(1, 2, {1: anchor("=A2+1", BOOK.layout, 1)})])
+    changes = held.update(Request(1, 0, 0, None), own)
     assert dict(changes)[A2].value == CIRCULAR
 
 
