@@ -4,17 +4,17 @@
  */
 
 import * as glide from "@glideapps/glide-data-grid";
-import { useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { useCallback, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 
 import type { Cursor } from "../desk/cursor";
 import { ROWS_MAX } from "../protocol";
 import { columnName, isWholeColumns, isWholeRows, span, WHOLE_SHEET } from "../sheet/address";
 import type { Area, Place } from "../sheet/address";
 import type { Seen } from "../sync/view";
-import { HEADER_PX, ROW_PX, type Geometry, type Region } from "./geometry";
+import { HEADER_PX, ROW_PX, type Geometry, type Region, type Viewport } from "./geometry";
 import { paintCell, paintHeading, textIn, type Canvas } from "./paint";
 import type { Ruler } from "./ruler";
-import { useSteady } from "./steady";
+import { Steady } from "./steady";
 import type { Palette } from "./theme";
 
 const NO_IMAGES: glide.ImageWindowLoader = {
@@ -26,6 +26,7 @@ const NO_CLIPBOARD = { copy: false, cut: false, paste: false };
 
 interface Props {
   canvas: Canvas;
+  viewport: Viewport;
   rows: number;
   columns: number;
   gutterPx: number;
@@ -41,7 +42,8 @@ interface Props {
 }
 
 export function GlideGrid({ rows, columns, gutterPx, cursor, reveal, onScroll, ...on }: Props) {
-  const canvas = useSteady(on.canvas);
+  const [steady] = useState(() => new Steady(on.canvas));
+  const canvas = steady.take(on.canvas, on.viewport);
   const grid = useRef<glide.DataEditorRef>(null);
   const isOpeningMenu = useRef(false);
   const { sheet } = cursor.area;
@@ -80,6 +82,16 @@ export function GlideGrid({ rows, columns, gutterPx, cursor, reveal, onScroll, .
     const frame = requestAnimationFrame(() => scrollTo(reveal));
     return () => cancelAnimationFrame(frame);
   }, [reveal, sheet]);
+
+  const isPatching = useRef(false);
+  useLayoutEffect(() => {
+    const cells = steady.outdated.splice(0).map(({ row, column }) => ({
+      cell: [geometry.columns.index(column), geometry.rows.index(row)] as const,
+    }));
+    isPatching.current = true;
+    if (cells.length > 0) grid.current?.updateCells(cells);
+    isPatching.current = false;
+  });
 
   const content = useCallback(
     (item: glide.Item) => contentOf(canvas.cellAt(placeOf(item, sheet, canvas.geometry))),
@@ -135,7 +147,14 @@ export function GlideGrid({ rows, columns, gutterPx, cursor, reveal, onScroll, .
       drawFocusRing={false}
       scrollToActiveCell={false}
       getCellContent={content}
-      drawCell={({ ctx, rect, col, row }) => paintCell(ctx, rect, placeAt([col, row]), canvas)}
+      drawCell={({ ctx, rect, col, row, cellFillColor }) => {
+        // The grid wipes a patched cell except for its top and left edges.
+        if (isPatching.current) {
+          ctx.fillStyle = cellFillColor;
+          ctx.fillRect(rect.x, rect.y, rect.width, rect.height);
+        }
+        paintCell(ctx, rect, placeAt([col, row]), canvas);
+      }}
       drawHeader={({ ctx, rect, column: { title }, columnIndex, isSelected }) => {
         const gap = geometry.columns.followsHidden(placeAt([columnIndex, 0]).column) && "left";
         paintHeading(ctx, rect, { title, isSelected, gap }, palette);

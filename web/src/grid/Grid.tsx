@@ -76,6 +76,7 @@ export function Grid({ desk }: { desk: Desk }) {
       <div className="grid-canvas" onFocus={focusSheet}>
         <GlideGrid
           {...shared}
+          viewport={viewport}
           rows={rows}
           columns={columns}
           reveal={desk.reveal}

@@ -154,6 +154,7 @@ function Cells({ desk, sheet, at }: { desk: Desk; sheet: Sheet; at: Moment }) {
           <div className="grid-canvas" onFocus={focus}>
             <GlideGrid
               canvas={{ palette, geometry, type, locale: desk.joined.replica.room.locale, cellAt }}
+              viewport={viewport}
               rows={rows}
               columns={columns}
               gutterPx={gutterPx}
