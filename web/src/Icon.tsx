@@ -1,3 +1,5 @@
+import { memo } from "react";
+
 const PATHS = {
   activity: "M1.5 8h3l2-5 3 10 2-5h3",
   agent: "M8 1.5 9.7 6.3 14.5 8 9.7 9.7 8 14.5 6.3 9.7 1.5 8 6.3 6.3Z",
@@ -50,10 +52,10 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
-export function Icon({ name }: { name: IconName }) {
+export const Icon = memo(function Icon({ name }: { name: IconName }) {
   return (
     <svg className={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden>
       <path d={PATHS[name]} />
     </svg>
   );
-}
+});

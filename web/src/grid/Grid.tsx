@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 
 import type { Cursor } from "../desk/cursor";
 import type { Desk } from "../desk/desk";
@@ -23,7 +23,7 @@ export function Grid({ desk }: { desk: Desk }) {
   const { geometry } = looks;
   const palette = usePalette();
   const [region, setRegion] = useState(FIRST_VIEW);
-  const viewport = geometry.viewport(region);
+  const viewport = useMemo(() => geometry.viewport(region), [geometry, region]);
   const [menu, setMenu] = useState<MenuAt>();
   const { rows, columns, gutterPx } = extent(
     Math.max(sheet.rows, cursor.active.row, desk.reveal?.row ?? 0, viewport.bottom),
@@ -86,7 +86,7 @@ export function Grid({ desk }: { desk: Desk }) {
         />
         {top > 0 && <FrozenRows {...shared} viewport={viewport} />}
         {!desk.joined.replica.isReadOnly && (
-          <RowEdges looks={looks} viewport={viewport} gutterPx={gutterPx} />
+          <RowEdges looks={looks} geometry={geometry} viewport={viewport} gutterPx={gutterPx} />
         )}
       </div>
       <div className="grid-marks" style={{ top: HEADER_PX, left: gutterPx }}>

@@ -1,11 +1,15 @@
+import { memo } from "react";
+
 import { CommentMarks } from "../comments/CommentMarks";
 import type { Desk } from "../desk/desk";
 import { ReferenceMarks } from "../formula/FormulaField";
 import { Icon } from "../Icon";
+import type { Author, Member } from "../protocol";
 import { colourOf } from "../room/Person";
-import { formatArea, size, span } from "../sheet/address";
+import { formatArea, size, span, type Area } from "../sheet/address";
 import { TieMarks } from "../ties/TieMarks";
 import { named } from "../words";
+import type { Rect } from "./geometry";
 import { Mark, type Locate } from "./Mark";
 import { ProposalMarks } from "./ProposalMarks";
 
@@ -32,18 +36,8 @@ export function Marks({ desk, locate }: { desk: Desk; locate: Locate }) {
       {others.map((person) => {
         const saved = replica.selections.get(person.name);
         const area = saved && view.fromSaved(saved);
-        return (
-          <Mark
-            key={person.name}
-            kind="peer"
-            rect={area && locate(area)}
-            colour={colourOf(person, members)}
-          >
-            <span key={saved && formatArea(saved)} className="tag">
-              {person.kind === "agent" && <Icon name="agent" />} {person.name}
-            </span>
-          </Mark>
-        );
+        const rect = area && locate(area);
+        return rect && <Peer key={person.name} person={person} members={members} area={saved} {...rect} />;
       })}
       <CommentMarks desk={desk} locate={locate} />
       <TieMarks desk={desk} locate={locate} />
@@ -68,3 +62,16 @@ export function Marks({ desk, locate }: { desk: Desk; locate: Locate }) {
     </>
   );
 }
+
+type PeerProps = Rect & { person: Author; members: readonly Member[]; area: Area };
+
+/** Of many people's selections, few move from one render to the next. */
+const Peer = memo(function Peer({ person, members, area, ...rect }: PeerProps) {
+  return (
+    <Mark kind="peer" rect={rect} colour={colourOf(person, members)}>
+      <span key={formatArea(area)} className="tag">
+        {person.kind === "agent" && <Icon name="agent" />} {person.name}
+      </span>
+    </Mark>
+  );
+});

@@ -1,20 +1,30 @@
-import { useRef } from "react";
+import { memo, useEffect, useRef, useState } from "react";
 
 import type { Looks } from "../looks/looks";
-import { HEADER_PX, type Viewport } from "./geometry";
+import { HEADER_PX, type Geometry, type Viewport } from "./geometry";
 
 const ROW_MIN_PX = 6;
+const REST_MS = 100;
 
 interface Props {
   looks: Looks;
+  geometry: Geometry;
   viewport: Viewport;
   gutterPx: number;
 }
 
 /** The lower edge of each row's number, to drag. The rows' menu does the same by keyboard. */
-export function RowEdges({ looks, viewport, gutterPx }: Props) {
+export const RowEdges = memo(function RowEdges({ looks, geometry, viewport, gutterPx }: Props) {
   const grabbed = useRef({ y: 0, px: 0 });
-  const { geometry } = looks;
+  // Nobody grabs an edge while it scrolls past, so they are left out until the view rests.
+  const scrolled = `${viewport.top} ${viewport.dy}`;
+  const [rested, setRested] = useState(scrolled);
+  useEffect(() => {
+    const timer = setTimeout(() => setRested(scrolled), REST_MS);
+    return () => clearTimeout(timer);
+  }, [scrolled]);
+  if (scrolled !== rested) return null;
+
   const { rows, frozen } = geometry;
   const inView = new Set([
     ...rows.shown(1, frozen.row),
@@ -50,4 +60,4 @@ export function RowEdges({ looks, viewport, gutterPx }: Props) {
       })}
     </div>
   );
-}
+});

@@ -1,9 +1,10 @@
-import type { KeyboardEvent, ReactNode } from "react";
+import { memo, type KeyboardEvent, type ReactNode } from "react";
 
 import { dataMenu } from "../desk/dataActions";
 import type { Desk } from "../desk/desk";
 import { focusSheet } from "../grid/CellInput";
 import { Icon } from "../Icon";
+import type { CellStyle } from "../protocol";
 import type { MenuGroups } from "../room/Menu";
 import { MenuButton } from "../room/MenuButton";
 import { size } from "../sheet/address";
@@ -38,8 +39,21 @@ const ALIGNS = { left: "Align left", center: "Centre", right: "Align right" } as
 const VALIGNS = { top: "Top", middle: "Middle", bottom: "Bottom" } as const;
 
 export function FormatBar({ desk }: { desk: Desk }) {
+  const { style, format } = desk.looks.active ?? {};
+  const { currency } = desk.joined.replica.room.conventions;
+  return <Tools desk={desk} style={style} format={format} isMerged={desk.looks.isMerged} currency={currency} />;
+}
+
+interface ToolsProps {
+  desk: Desk;
+  style: CellStyle | null | undefined;
+  format: string | null | undefined;
+  isMerged: boolean;
+  currency: string;
+}
+
+const Tools = memo(function Tools({ desk, style, format, isMerged, currency }: ToolsProps) {
   const { looks } = desk;
-  const { style, format } = looks.active ?? {};
   const named = Object.entries(NUMBER_FORMATS).find(([, code]) => code === (format ?? "General"));
   const toggle = (key: "bold" | "italic" | "underline", label: string) => (
     <Tool label={label} keys={`Ctrl+${label[0]}`} on={!!style?.[key]} run={() => looks.toggle(key)}>
@@ -56,7 +70,7 @@ export function FormatBar({ desk }: { desk: Desk }) {
         <span className="number-format">{named?.[0] ?? "Custom"}</span>
       </Chooser>
       <Tool label="Currency" keys="Ctrl+Shift+4" run={() => looks.currency()}>
-        {desk.joined.replica.room.conventions.currency}
+        {currency}
       </Tool>
       <Tool
         label="Percent"
@@ -104,7 +118,7 @@ export function FormatBar({ desk }: { desk: Desk }) {
       </Tool>
       <Tool
         label="Merge cells"
-        on={looks.isMerged}
+        on={isMerged}
         run={() =>
           size(looks.area) > 1 ? looks.toggleMerge() : desk.tell("First select the cells to merge.")
         }
@@ -121,7 +135,7 @@ export function FormatBar({ desk }: { desk: Desk }) {
       </Chooser>
     </div>
   );
-}
+});
 
 function formatItems(looks: Looks): MenuGroups {
   const value = looks.active?.value;

@@ -49,7 +49,9 @@ export class View {
 
   /** Undefined where nothing is loaded. */
   cell(place: Place): Seen | undefined {
-    return overlay(place, this.unlanded, (saved) => this.replica.cache.get(saved));
+    const { cache } = this.replica;
+    if (this.outbox.pending.length === 0) return cache.get(place);
+    return overlay(place, this.unlanded, (saved) => cache.get(saved));
   }
 
   /** The version for a write here to quote. Undefined where nothing is loaded. */
