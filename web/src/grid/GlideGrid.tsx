@@ -4,7 +4,15 @@
  */
 
 import * as glide from "@glideapps/glide-data-grid";
-import { useCallback, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import {
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 
 import type { Cursor } from "../desk/cursor";
 import { ROWS_MAX } from "../protocol";
@@ -16,6 +24,7 @@ import { paintCell, paintHeading, textIn, type Canvas } from "./paint";
 import type { Ruler } from "./ruler";
 import { Steady } from "./steady";
 import type { Palette } from "./theme";
+import { useLagging } from "./useLagging";
 
 const NO_IMAGES: glide.ImageWindowLoader = {
   setWindow: () => undefined,
@@ -57,9 +66,10 @@ export function GlideGrid({ rows, columns, gutterPx, cursor, reveal, onScroll, .
         .map((column) => ({ title: columnName(column), width: geometry.columns.px(column) })),
     [geometry, columns],
   );
+  const [given, give] = useLagging(cursor);
   const selection = useMemo(
-    () => toGlide(cursor, geometry, down, across),
-    [cursor, geometry, down, across],
+    () => toGlide(given, geometry, down, across),
+    [given, geometry, down, across],
   );
   const rowHeight = useMemo(() => {
     const ruler = geometry.rows;
@@ -162,7 +172,10 @@ export function GlideGrid({ rows, columns, gutterPx, cursor, reveal, onScroll, .
       gridSelection={selection}
       onGridSelectionChange={(picked) => {
         const next = fromGlide(picked, sheet, geometry, down);
-        if (next && !isOpeningMenu.current) on.onSelect(next);
+        if (!next || isOpeningMenu.current) return;
+        // A drag goes on from the cell that the grid has been given.
+        give(next);
+        on.onSelect(next);
       }}
       onCellClicked={(_, event) => event.isDoubleClick && on.onOpen()}
       onCellContextMenu={menu}

@@ -37,7 +37,11 @@ export function Marks({ desk, locate }: { desk: Desk; locate: Locate }) {
         const saved = replica.selections.get(person.name);
         const area = saved && view.fromSaved(saved);
         const rect = area && locate(area);
-        return rect && <Peer key={person.name} person={person} members={members} area={saved} {...rect} />;
+        return (
+          rect && (
+            <Peer key={person.name} person={person} members={members} area={saved} {...rect} />
+          )
+        );
       })}
       <CommentMarks desk={desk} locate={locate} />
       <TieMarks desk={desk} locate={locate} />

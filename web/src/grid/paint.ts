@@ -34,7 +34,10 @@ export function textIn(cell: Seen): string {
 const isEmpty = (cell: Seen | undefined) => cell?.value === null && !cell.formula;
 /** Whether its content is painted in its own cell alone, and keeps its neighbours' out. */
 export const isSelfContained = (cell: Seen | undefined) =>
-  !!cell && !isEmpty(cell) && typeof cell.value !== "string" && cell.style?.align !== "center_across";
+  !!cell &&
+  !isEmpty(cell) &&
+  typeof cell.value !== "string" &&
+  cell.style?.align !== "center_across";
 const oneLine = (text: string) => text.slice(0, DRAWN_MAX_CHARS).replace(/\s*\n\s*/g, " ↵ ");
 
 /** White is a workbook's paper, so it becomes the page's own token, however that is spelt. */

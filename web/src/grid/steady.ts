@@ -2,7 +2,7 @@ import { keyOf, type Box, type Place } from "../sheet/address";
 import type { Seen } from "../sync/view";
 import { isSelfContained, type Canvas } from "./paint";
 
-/** Scrolling across adds to what has been read. Past this, painting again costs less than checking. */
+/** Scrolling across adds to what has been read. Past this, painting costs less than checking. */
 const READ_MAX_CELLS = 4_000;
 
 /**

@@ -41,7 +41,15 @@ const VALIGNS = { top: "Top", middle: "Middle", bottom: "Bottom" } as const;
 export function FormatBar({ desk }: { desk: Desk }) {
   const { style, format } = desk.looks.active ?? {};
   const { currency } = desk.joined.replica.room.conventions;
-  return <Tools desk={desk} style={style} format={format} isMerged={desk.looks.isMerged} currency={currency} />;
+  return (
+    <Tools
+      desk={desk}
+      style={style}
+      format={format}
+      isMerged={desk.looks.isMerged}
+      currency={currency}
+    />
+  );
 }
 
 interface ToolsProps {
