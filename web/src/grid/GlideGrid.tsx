@@ -157,10 +157,10 @@ export function GlideGrid({ rows, columns, gutterPx, cursor, reveal, onScroll, .
       drawFocusRing={false}
       scrollToActiveCell={false}
       getCellContent={content}
-      drawCell={({ ctx, rect, col, row, cellFillColor }) => {
+      drawCell={({ ctx, rect, col, row }) => {
         // The grid wipes a patched cell except for its top and left edges.
         if (isPatching.current) {
-          ctx.fillStyle = cellFillColor;
+          ctx.fillStyle = palette.surface;
           ctx.fillRect(rect.x, rect.y, rect.width, rect.height);
         }
         paintCell(ctx, rect, placeAt([col, row]), canvas);
