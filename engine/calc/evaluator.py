@@ -44,7 +44,7 @@ _ERRORS = {
 _COMPUTED_REFERENCE = re.compile(r"(?:INDIRECT|OFFSET)\(", re.IGNORECASE)
 _CANCELLED = 1e-15
 """A sum that is this small a part of its last term is 0, as in Excel."""
-_CELLS_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 10_000
 """The engine copies what it is given several times over."""
 _KINDS = {error: kind for kind, error in _ERRORS.items()}
 
@@ -103,14 +103,17 @@ class Evaluator:
 
     def fill(self, values: Iterable[tuple[Place, Value]]) -> None:
         """As `enter` does, for cells that hold no formula yet."""
-        rest = iter(values)
-        while some := {
-            at: v if type(v) is float else _to_engine(v) for at, v in islice(rest, _CELLS_AT_ONCE)
-        }:
-            for (tab, row, column), block in _blocks(some):
+        for some in _lots(values):
+            taken = {at: v if type(v) is float else _to_engine(v) for at, v in some}
+            for (tab, row, column), block in _blocks(taken):
                 self._book.set_values_batch(self._sheets[tab], row, column, block)
 
     def enter(self, entries: Iterable[tuple[Place, Entry]]) -> None:
+        for some in _lots(entries):
+            self._enter(some)
+        self._is_loaded = True
+
+    def _enter(self, entries: list[tuple[Place, Entry]]) -> None:
         values: dict[Place, Value] = {}
         formulas: dict[Place, str] = {}
         for place, entry in entries:
@@ -135,7 +138,6 @@ class Evaluator:
         else:
             for (tab, row, column), block in _blocks(formulas):
                 self._book.set_formulas_batch(self._sheets[tab], row, column, block)
-        self._is_loaded = True
         self._visited.update(formulas)
 
     def _replace(self, place: Place, formula: str) -> None:
@@ -262,6 +264,12 @@ def _positions(function: str, address: Any, is_a1: Any = True) -> Any:
     else:
         array = [[float(column) for column in range(box.left, box.right + 1)]]
     return array if len(array) * len(array[0]) > 1 else array[0][0]
+
+
+def _lots(cells: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(cells)
+    while some := list(islice(rest, _CELLS_AT_ONCE)):
+        yield some
 
 
 def _blocks(cells: dict[Place, T]) -> Iterator[tuple[tuple[int, int, int], list[list[T]]]]:
