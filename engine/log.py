@@ -117,8 +117,9 @@ class Log:
                 yield each
 
     async def packed(self, version: int) -> Packed:
-        [found] = [each async for each in self.backwards(version, version - 1)]
-        return found
+        if not (found := [each async for each in self.backwards(version, version - 1)]):
+            raise UnreadableLog(f"The log no longer holds version {version}")
+        return found[0]
 
     async def unpacked(self, entry: Entry, chunks: list[bulk.Chunk]) -> Entry:
         """With the cells of these of its blobs."""

@@ -14,7 +14,7 @@ from engine.calc.pool import Calculators
 from engine.deciding import Fetched, decide_batch
 from engine.library import Library
 from engine.limits import TURN_MAX_MS, TURN_MS
-from engine.log import BrokenChain, Log, head_of, history_of
+from engine.log import BrokenChain, Log, UnreadableLog, head_of, history_of
 from engine.op_ids import new_op_id
 from engine.recall import recall
 from engine.rules.commands import GoingBack, Quoting, Sort
@@ -223,11 +223,15 @@ class OpenRoom:
 
     async def _recall(self, command: GoingBack) -> Recalled | Refusal:
         while True:
-            try:
+            with suppress(StoreUnavailable):
                 await self.sync()  # The version may have been committed by another process.
-                return await recall(self.services.store, self.id, self.state, command)
-            except StoreUnavailable:
-                await asyncio.sleep(_RETRY_S)
+                head = self.head
+                try:
+                    return await recall(self.services.store, self.id, self.state, command)
+                except UnreadableLog:
+                    if await self.log.holds(head):  # If not, it was cut while it was read.
+                        raise
+            await asyncio.sleep(_RETRY_S)
 
     async def _calculated(self, earlier: list[asyncio.Future[Receipt]]) -> Recalled | Refusal:
         """Results that take in all that the sender had read or sent."""
