@@ -1,6 +1,8 @@
 """A proposal, with what approving it would do."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from heapq import nsmallest
 from itertools import islice
 from typing import NamedTuple
 
@@ -51,6 +53,20 @@ def moves(
     ]
 
 
+def _listed(moved: list[Move]) -> list[Move]:
+    """Of too many, those nearest the ends of each column, since that is where totals stand."""
+    columns = defaultdict[tuple[int, int], list[int]](list)
+    for index, move in enumerate(moved):
+        columns[move.where.sheet, move.where.column].append(index)
+    by_depth = (
+        (min(place, len(column) - 1 - place), index)
+        for column in columns.values()
+        for place, index in enumerate(column)
+    )
+    kept = sorted(index for _, index in nsmallest(LISTED_CELLS_MAX, by_depth))
+    return [moved[index] for index in kept]
+
+
 def effect(after: Workbook, move: Move, headers: Headers | None = None) -> Effect:
     return Effect(
         cell=after.layout.address(move.where),
@@ -86,7 +102,7 @@ def preview_of(
     return Preview(
         operations=described,
         changes=list(islice(plans.changes(layout, operations), LISTED_CELLS_MAX)),
-        effects=[effect(after, move, headers) for move in moved[:LISTED_CELLS_MAX]],
+        effects=[effect(after, move, headers) for move in _listed(moved)],
         truncated=max(len(moved), cell_lists.size(operations)) > LISTED_CELLS_MAX,
         blocked_by=blocked_by,
     )

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from engine.rules.commands import Chosen
+from engine.views import proposals
 from room import frames
 from tests.harness.outsiders import over_http
 from tests.harness.seats import on_sheet
@@ -209,3 +210,13 @@ async def test_its_author_cannot_take_a_cell_out_of_a_proposal_that_has_been_rea
     await bot.write(A1=100, A2=-100)
     with pytest.raises(ValueError, match="part"):
         await bot.do("withdraw", **part(await only(ana), "A2"))
+
+
+async def test_of_too_many_effects_the_ends_of_each_column_are_listed(table, monkeypatch):
+    monkeypatch.setattr(proposals, "LISTED_CELLS_MAX", 4)
+    rows = {f"B{row}": "=A1" for row in range(1, 10)}
+    await table.ana.write(A1=1, **rows, B10="=SUM(B1:B9)", C12="=B10")
+    await table.bot.write(A1=2)
+    [shown] = await table.ana.proposals()
+    assert [each.cell.split("!")[1] for each in shown.effects] == ["A1", "B1", "B10", "C12"]
+    assert shown.truncated
