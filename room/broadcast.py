@@ -76,9 +76,6 @@ class Broadcast(Follower):
         for connection in self._audience.connections:
             connection.outbox.cut_off.set()
 
-    def store_changed(self) -> None:
-        self._audience.tell(frames.Status(can_save=self._room.can_save))
-
     def check_locks(self) -> None:
         """Locks also end by expiring, which no event tells of."""
         if (locks := self.locks()) != self._locks:

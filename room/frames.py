@@ -167,6 +167,8 @@ class Status(Data):
     type: Literal["status"] = "status"
     can_save: bool
     """False while the store is failing. Commands then wait."""
+    calculating: bool
+    """True while a slow calculation runs. Results may then be those of an earlier version."""
 
 
 class Problem(Data):

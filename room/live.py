@@ -156,10 +156,10 @@ class _Stay:
             self._watch(hello.watch)
         served.presence.seen(me.participant)
         served.broadcast.check_proposals()
-        status = frames.Status(can_save=self._room.can_save)
+        served.status.expect_results()
         for frame in (
             *served.presence.greeting(),
-            status,
+            served.status.frame(),
             served.broadcast.proposals(me.participant),
         ):
             me.tell(frame)
@@ -197,7 +197,7 @@ class _Stay:
                     presence.select(me.participant, frame.range)
                 case frames.Heartbeat():
                     await self._pace(limits.SELECTION_RATE)
-                    me.tell(frames.Status(can_save=self._room.can_save))
+                    me.tell(self._served.status.frame())
                 case _:
                     await self._pace(rate_of(frame), cost_of(len(message)))
                     await self._submit(frame, 1 + len(message) // limits.UNANSWERED_UNIT_BYTES)

@@ -16,6 +16,7 @@ from room.audience import Audience
 from room.broadcast import Broadcast
 from room.cards import CardWriter
 from room.presence import Presence
+from room.status import Status
 
 T = TypeVar("T")
 _PATIENCE_S = 3
@@ -28,9 +29,10 @@ class ServedRoom:
         self.audience = Audience()
         self.presence = Presence(room, self.audience)
         self.broadcast = Broadcast(room, self.audience)
+        self.status = Status(room, self.audience)
         self.runner = Runner(room, setup, self.presence.draft)
         card = CardWriter(room)
-        room.followers += [self.broadcast, self.runner, card]
+        room.followers += [self.broadcast, self.status, self.runner, card]
         jobs = self.presence.run(), self.broadcast.follow_proposals(), self._index_ahead()
         self._tasks = [asyncio.create_task(job) for job in (*jobs, card.run())]
         self.runner.tick()

@@ -9,12 +9,14 @@ from itertools import count
 import pytest
 from websockets.asyncio.client import connect
 
-from engine import deciding, limits
+from engine import deciding, limits, open_room
+from engine.calc.pool import Calculators
+from engine.recall import recall
 from engine.rules import effort
 from engine.rules.decide import decide
 from engine.rules.turn import Actor
 from engine.store.interface import StoreUnavailable
-from room import access, frames, hub, outbox
+from room import access, frames, hub, outbox, status
 from room.client import Client, RequestError
 from room.server import open_store
 from tests.harness.link import Link
@@ -221,6 +223,44 @@ async def test_after_a_restore_nothing_from_the_lost_history_applies(
     await ben.sees(frames.Snapshot, lambda frame: frame.history_changed)
     assert (await ben.write(sleeping, B2="stale")).reason == "history_changed"
     assert await ben.values() == {"A1": "kept", "A3": 3, "A4": 4, "A5": 5}
+
+
+async def test_an_undo_whose_edit_is_cut_from_the_log_as_it_is_read_is_refused(
+    own_redis, serve, gather_round, monkeypatch
+):
+    ana, *_ = await gather_round([await serve(open_store(None, own_redis.url))])
+    redis = own_redis.client
+    backup = {key: redis.dump(key) for key in redis.scan_iter()}
+    written = await ana.write(A1="lost")
+
+    async def recall_after_a_restore(*arguments):
+        monkeypatch.setattr(open_room, "recall", recall)
+        with redis.pipeline() as restore:
+            restore.flushall()
+            for key, dumped in backup.items():
+                restore.restore(key, 0, dumped)
+            restore.execute()
+        return await recall(*arguments)
+
+    monkeypatch.setattr(open_room, "recall", recall_after_a_restore)
+    assert not (await ana.do("undo", version=written.version)).ok
+
+
+async def test_clients_are_told_while_results_are_behind(table, monkeypatch):
+    ana, ben, *_ = table
+    run, may_run = Calculators.run, asyncio.Event()
+
+    async def held(*arguments):
+        await may_run.wait()
+        return await run(*arguments)
+
+    monkeypatch.setattr(status, "_LAG_S", 0.01)
+    monkeypatch.setattr(Calculators, "run", held)
+    await ana.write(A1=2)
+    await ben.sees(frames.Status, lambda frame: frame.calculating)
+    ben.frames.clear()
+    may_run.set()
+    await ben.sees(frames.Status, lambda frame: not frame.calculating)
 
 
 async def test_a_large_paste_is_not_starved_by_typing_on_another_server(redis_url, spawn, sit):

@@ -1622,6 +1622,7 @@ export type StageSet = {
 export type Status = {
   type: "status";
   can_save: boolean;
+  calculating: boolean;
 };
 
 export type Step = {

@@ -37,6 +37,12 @@ export function TopBar({ desk, token, onImport }: Props) {
       <FileMenu desk={desk} onImport={onImport} />
       {!replica.isReadOnly && <UndoButtons desk={desk} />}
       <SaveState desk={desk} />
+      {desk.session.isCalculating && (
+        <span className="save-state" title="Formulas may still show their earlier results">
+          <Icon name="spinner" />
+          Calculating…
+        </span>
+      )}
       <Present desk={desk} />
       <button
         className="quiet switch setting-button"

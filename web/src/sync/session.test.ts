@@ -25,9 +25,9 @@ test("an edit shows at once, and as saved only after its receipt", () => {
   expect(world.commands).toMatchObject([
     { as_of: 5, history: "h5", changes: [{ base_version: 3 }] },
   ]);
-  world.tell({ type: "status", can_save: false });
+  world.tell({ type: "status", can_save: false, calculating: false });
   expect(world.session.saving).toBe("store_failing");
-  world.tell({ type: "status", can_save: true }, applied("op1", 6));
+  world.tell({ type: "status", can_save: true, calculating: false }, applied("op1", 6));
   expect(world.session.saving).toBe("saved");
 });
 
@@ -62,7 +62,7 @@ test("a repeated event is ignored, and a gap ends the connection", () => {
 test("an unanswered heartbeat drops the link, without leaving the room", () => {
   const world = new World().open();
   world.pass(HEARTBEAT_MS);
-  world.tell({ type: "status", can_save: true });
+  world.tell({ type: "status", can_save: true, calculating: false });
   world.pass(HEARTBEAT_MS);
   expect(world.session.saving).toBe("saved");
   world.pass(SILENCE_MAX_MS);

@@ -62,6 +62,8 @@ export class Session {
   private resender: Resender | undefined;
   private live = false;
   private canSave = true;
+  /** The results on show may be those of an earlier version. */
+  isCalculating = false;
   private wanted: readonly Area[] = [];
   /** The ranges of the watch that awaits its answer, and of the last if that was too large. */
   private watching: string | undefined;
@@ -285,6 +287,7 @@ export class Session {
       case "progress":
         return void replica.progress.set(frame.name, frame);
       case "status":
+        this.isCalculating = frame.calculating;
         return void (this.canSave = frame.can_save);
     }
   }
