@@ -6,8 +6,8 @@ import { askSort } from "../sort/SortDialog";
 import type { Desk } from "./desk";
 
 export const DATA_KEYS = {
-  "ctrl+d": (desk: Desk) => fillSelection(desk, "down"),
-  "ctrl+r": (desk: Desk) => fillSelection(desk, "right"),
+  "ctrl+d": (desk: Desk) => desk.turns.wait(fillSelection(desk, "down")),
+  "ctrl+r": (desk: Desk) => desk.turns.wait(fillSelection(desk, "right")),
   "alt+f1": (desk: Desk) => desk.charts.begin(),
   "ctrl+alt+m": (desk: Desk) => desk.comments.begin(),
   "ctrl+f": (desk: Desk) => desk.finder.open(false),

@@ -20,9 +20,10 @@ import { Binder } from "./binder";
 import { cursorAt, shiftCursor, type Cursor } from "./cursor";
 import { filledIn, type Deletion } from "./deletion";
 import { Editor } from "./editor";
-import { Ranges } from "./ranges";
+import { Ranges, type Pasted } from "./ranges";
 import { TieOut } from "./tieOut";
 import { Transfers } from "./transfers";
+import { Turns } from "./turns";
 import { Uploads } from "./uploads";
 
 export type Tab =
@@ -45,6 +46,7 @@ const firstCell = (sheet: string) => cursorAt({ sheet, row: 1, column: 1 });
 /** One person's place in a room: what they have selected, and are typing, copying and reading. */
 export class Desk implements Follower {
   readonly editor: Editor;
+  readonly turns: Turns;
   readonly ranges: Ranges;
   readonly filter: Filter;
   readonly finder: Finder;
@@ -71,6 +73,8 @@ export class Desk implements Follower {
   /** What the side panel was opened to show: a message's version, a block's id or a run's. */
   sought: string | undefined;
   notice: string | undefined;
+  /** Rises when the selection is moved, but not when it follows its cells. */
+  moves = 0;
   private selected: Cursor;
   private readonly bySheet = new Map<string, Cursor>();
   /** The column where a run of Tabs began, to which Enter returns. */
@@ -86,10 +90,11 @@ export class Desk implements Follower {
     readonly api: RoomApi,
   ) {
     const changed = () => session.changed();
+    this.turns = new Turns(this);
     this.editor = new Editor(joined, changed);
     this.filter = new Filter(this);
     this.finder = new Finder(this);
-    this.ranges = new Ranges(joined, this.filter);
+    this.ranges = new Ranges(joined, this.filter, this.turns);
     joined.writer.sift = (request) => {
       // No control offers it, but a key may. An ended room still decides who reads it.
       if (joined.replica.isReadOnly && request.type !== "remove_agent") {
@@ -149,8 +154,14 @@ export class Desk implements Follower {
     return this.locks.find(({ area }) => overlaps(area, this.cursor.area))?.lock;
   }
 
-  /** Move the selection. An open formula takes it as a reference; other typing is saved. */
+  /** Keys that are held were meant for the selection as it is, so this goes behind them. */
   select(cursor: Cursor, reveal?: Place): void {
+    if (this.turns.isHolding) this.turns.take(() => this.selectNow(cursor, reveal));
+    else this.selectNow(cursor, reveal);
+  }
+
+  /** Move the selection. An open formula takes it as a reference; other typing is saved. */
+  selectNow(cursor: Cursor, reveal?: Place): void {
     if (this.editor.canPoint) this.editor.point(cursor.area);
     else this.editor.commit();
     this.place(cursor, reveal);
@@ -160,7 +171,14 @@ export class Desk implements Follower {
     this.select({ area, active: corner(area) }, corner(area));
   }
 
+  paste(data: Pasted, valuesOnly: boolean): void {
+    if (this.joined.replica.isReadOnly) return;
+    const area = this.ranges.paste(this.cursor.area, data, valuesOnly);
+    if (area) this.select({ area, active: corner(area) });
+  }
+
   showSheet(name: string): void {
+    if (this.turns.isHolding) return this.turns.take(() => this.showSheet(name));
     if (!this.editor.canPoint) this.editor.commit();
     const cursor = this.bySheet.get(name) ?? firstCell(name);
     this.place(cursor, cursor.active);
@@ -283,6 +301,7 @@ export class Desk implements Follower {
     if (sheet !== this.selected.area.sheet) this.joined.shelf.section("sheet").put(sheet);
     this.selected = sheet === this.sheet.name ? this.looks.snapped(cursor) : cursor;
     this.bySheet.set(sheet, cursor);
+    this.moves += 1;
     this.reveal = reveal ? { ...reveal } : this.reveal;
     this.tabbedFrom = this.notice = undefined;
     this.session.changed();

@@ -84,6 +84,13 @@ export class Editor {
     this.update({ text, caret, pointingAfter: undefined });
   }
 
+  /** Type at the caret or, if no cell is open, over this one. */
+  insert(place: Place, text: string): void {
+    if (!this.draft) return this.replace(place, text);
+    this.splice(this.caret, this.caret, text);
+    this.completer.reset(true);
+  }
+
   get caret(): number {
     return this.draft?.caret ?? this.draft?.text.length ?? 0;
   }

@@ -1,9 +1,11 @@
 /** Excel's keys. */
 
+import { isFormula } from "../formula/reading";
 import { FORMAT_KEYS } from "../looks/actions";
 import { COLUMNS_MAX, ROWS_MAX } from "../protocol";
 import { formatBox, formatPlace, isWholeColumns, isWholeRows, keyOf } from "../sheet/address";
 import { parsePlace, size, WHOLE_SHEET, type Box, type Place } from "../sheet/address";
+import { cycleAnchors } from "../sheet/references";
 import { cursorAt, extend, farCorner } from "./cursor";
 import { DATA_KEYS } from "./dataActions";
 import type { Desk } from "./desk";
@@ -35,17 +37,24 @@ type Destination = (from: Place, desk: Desk, pageRows: number) => Place | Promis
 
 /** A key that moves the active cell, and with Shift extends the selection. */
 function movement(keys: string, destination: Destination): Keymap {
-  const move = (extending: boolean) => async (desk: Desk, pageRows: number) => {
-    const { cursor, editor } = desk;
-    const draft = editor.draft;
-    const isAtHome = draft?.place.sheet === cursor.area.sheet && draft.pointingAfter === undefined;
-    const start = isAtHome ? cursorAt(draft.place) : cursor;
-    const found = destination(extending ? farCorner(start) : start.active, desk, pageRows);
-    const to = found instanceof Promise ? await found : found;
-    // While the server was asked, the person may have moved on.
-    if (desk.cursor !== cursor || editor.draft !== draft) return;
-    desk.select(extending ? extend(start, to) : cursorAt(to), to);
-  };
+  const move =
+    (extending: boolean) =>
+    (desk: Desk, pageRows: number): Promise<void> | void => {
+      const { cursor, editor, moves } = desk;
+      const draft = editor.draft;
+      const isAtHome =
+        draft?.place.sheet === cursor.area.sheet && draft.pointingAfter === undefined;
+      const start = isAtHome ? cursorAt(draft.place) : cursor;
+      const found = destination(extending ? farCorner(start) : start.active, desk, pageRows);
+      const go = (to: Place) => desk.selectNow(extending ? extend(start, to) : cursorAt(to), to);
+      if (!(found instanceof Promise)) return go(found);
+      const arrive = (to: Place) => {
+        // While the server was asked, the person may have clicked elsewhere, or rows may have moved.
+        if (desk.moves !== moves || !editor.draft !== !draft) return;
+        return desk.cursor === cursor ? go(to) : move(extending)(desk, pageRows);
+      };
+      return desk.turns.wait(found.then(arrive));
+    };
   return { [keys]: move(false), [keys.replace(/\w+$/, "shift+$&")]: move(true) };
 }
 
@@ -160,10 +169,57 @@ const READY: Keymap = {
   ...UNDO_KEYS,
 };
 
-/** Returns whether the key meant something to the sheet. */
+const erase =
+  (back: number, on: number): Action =>
+  ({ editor }) =>
+    editor.splice(Math.max(editor.caret - back, 0), editor.caret + on, "");
+
+const caretBy =
+  (by: number): Action =>
+  ({ editor }) => {
+    const at = Math.min(Math.max(editor.caret + by, 0), editor.draft?.text.length ?? 0);
+    editor.splice(at, at, "");
+  };
+
+/** What the text field does with a key, for one that was held and so never reached it. */
+const IN_FIELD: Keymap = {
+  backspace: erase(1, 0),
+  delete: erase(0, 1),
+  left: caretBy(-1),
+  right: caretBy(1),
+  home: caretBy(-Infinity),
+  end: caretBy(Infinity),
+  "shift+space": ({ editor, cursor }) => editor.insert(cursor.active, " "),
+  "alt+enter": ({ editor, cursor }) => editor.insert(cursor.active, "\n"),
+  f4: ({ editor }) => {
+    const text = editor.draft?.text ?? "";
+    const next = isFormula(text) && cycleAnchors(text, editor.caret);
+    if (next) editor.splice(next.start, next.end, next.text);
+  },
+};
+
+/** Each may open a field or a question, and the keys after it were not meant for a cell. */
+const ASKING = ["ctrl+f", "ctrl+h", "alt+f1", "ctrl+alt+m", "ctrl+alt+enter", "ctrl+-"];
+
+const keymapOf = ({ editor: { mode } }: Desk) =>
+  mode ? { edit: EDITING, enter: ENTERING }[mode] : READY;
+
+function pressHeld(desk: Desk, keys: string, pageRows: number): unknown {
+  if (desk.editor.completer.press(keys)) return;
+  const action = keymapOf(desk)[keys] ?? (desk.editor.draft && IN_FIELD[keys]);
+  const done = action?.(desk, pageRows);
+  if (ASKING.includes(keys)) desk.turns.giveUp();
+  return done;
+}
+
+/** Returns whether the key meant something to the sheet, or may when its turn comes. */
 export function press(desk: Desk, key: Key, pageRows = 1): boolean {
-  const { mode } = desk.editor;
-  const action = (mode ? { edit: EDITING, enter: ENTERING }[mode] : READY)[chord(key)];
+  const keys = chord(key);
+  if (desk.turns.isWaiting && (keys in READY || keys in IN_FIELD)) {
+    desk.turns.take(() => pressHeld(desk, keys, pageRows));
+    return true;
+  }
+  const action = keymapOf(desk)[keys];
   if (action) desk.attempt(() => action(desk, pageRows));
   return action !== undefined;
 }

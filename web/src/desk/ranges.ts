@@ -24,10 +24,13 @@ import {
 } from "./clip";
 import type { Copied, Placed } from "./clip";
 import type { Draft } from "./editor";
+import type { Turns } from "./turns";
 
 const CLIP_TYPE = "application/x-sheetroom-clip";
 /** For another tab or room, whose locale may read the text otherwise. */
 const EXACT_TYPE = "application/x-sheetroom-values";
+
+export type Pasted = Pick<DataTransfer, "getData">;
 
 /** `whole` is what was selected. `area` is as much of it as is filled. */
 type Clip = Readonly<{ id: string; area?: Area; whole?: Area; cells: Copied[][]; isCut: boolean }>;
@@ -41,29 +44,35 @@ const isSame = (a: string, b: string) => a.replaceAll("\r", "") === b.replaceAll
 /** Edits to many cells at once: copy, cut, paste and clear. They pass over filtered rows. */
 export class Ranges {
   clip: Clip | undefined;
+  /** What the last copy put on the clipboard. */
+  lastCopy: Pasted | undefined;
   /** The last copy's exact values. They outlast `clip`, as the clipboard's rounded text does. */
   private values: Readonly<{ id: string; text: string; cells: Seen[][] }> | undefined;
 
   constructor(
     private readonly joined: Joined,
     private readonly filter: Filter,
+    private readonly turns: Turns,
   ) {}
 
   /** `data` can be filled only during the copy event, so only if the cells are loaded. */
   async copy(selected: Area, isCut: boolean, data?: DataTransfer): Promise<void> {
     const area = this.trimmed(selected);
-    const loaded = this.joined.view.loaded(area);
-    const all = loaded ?? (await this.joined.view.read(area));
-    const cells = this.shown(area, all);
     const id = newId();
-    const flavours = { ...exported(cells), [CLIP_TYPE]: id, [EXACT_TYPE]: exactly(cells) };
-    if (loaded && data) fillClipboard(data, flavours);
-    else if (!copy(flavours)) throw new Error("The browser did not allow the copy. Try again.");
-    this.clip = { id, area, whole: selected, cells: this.shown(area, copied(area, all)), isCut };
-    this.values = { id, text: flavours["text/plain"], cells };
+    // What was copied before must not be pasted in place of cells that have yet to come.
+    if (data) fillClipboard(data, { "text/plain": "", [CLIP_TYPE]: id });
+    await this.withCells(area, (all, isAtOnce) => {
+      const cells = this.shown(area, all);
+      const flavours = { ...exported(cells), [CLIP_TYPE]: id, [EXACT_TYPE]: exactly(cells) };
+      if (isAtOnce && data) fillClipboard(data, flavours);
+      else if (!copy(flavours)) throw new Error("The browser did not allow the copy. Try again.");
+      this.clip = { id, area, whole: selected, cells: this.shown(area, copied(area, all)), isCut };
+      this.values = { id, text: flavours["text/plain"], cells };
+      this.lastCopy = { getData: (type) => flavours[type as keyof typeof flavours] };
+    });
   }
 
-  paste(at: Area, data: DataTransfer, valuesOnly: boolean): Area | undefined {
+  paste(at: Area, data: Pasted, valuesOnly: boolean): Area | undefined {
     const [id, text] = [data.getData(CLIP_TYPE), data.getData("text/plain")];
     const { clip, values } = this;
     if (clip?.id === id && !valuesOnly) {
@@ -113,8 +122,9 @@ export class Ranges {
   async clear(selected: Area): Promise<void> {
     const { view, writer } = this.joined;
     const [basis, area] = [view.basis, this.trimmed(selected)];
-    const cells = view.loaded(area) ?? (await view.read(area));
-    writer.edit(clearing(this.shown(area, copied(area, cells))), basis);
+    await this.withCells(area, (cells) =>
+      writer.edit(clearing(this.shown(area, copied(area, cells))), basis),
+    );
   }
 
   forget(): void {
@@ -126,6 +136,17 @@ export class Ranges {
     const cells = this.clip.cells.map((row) => row.map((cell) => shiftCopied(cell, shift)));
     const [area, whole] = [this.clip.area, this.clip.whole].map((it) => it && shiftArea(it, shift));
     this.clip = { ...this.clip, cells, area, whole };
+  }
+
+  /** If the cells must be fetched, what the person does next waits until they have been used. */
+  private async withCells(
+    area: Area,
+    act: (cells: Seen[][], isAtOnce: boolean) => void,
+  ): Promise<void> {
+    const { view } = this.joined;
+    const loaded = view.loaded(area);
+    if (loaded) act(loaded, true);
+    else await this.turns.wait(view.read(area).then((cells) => act(cells, false)));
   }
 
   private write(block: readonly Input[][], at: Area): Area {

@@ -88,12 +88,9 @@ export function CellInput({ desk, locate, pageRows, onMenu }: Props) {
   };
 
   const paste = (event: ClipboardEvent) => {
-    if (draft || desk.joined.replica.isReadOnly) return;
+    if (draft) return;
     event.preventDefault();
-    desk.attempt(() => {
-      const area = desk.ranges.paste(desk.cursor.area, event.clipboardData, wantsValues.current);
-      if (area) desk.select({ area, active: { ...place, row: area.top, column: area.left } });
-    });
+    desk.attempt(() => desk.paste(event.clipboardData, wantsValues.current));
   };
 
   const keyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {

@@ -36,9 +36,11 @@ export class Past implements Witness {
   }
 
   step(direction: Direction): void {
-    this.desk.editor.commit();
-    this.askedFrom = this.desk.cursor;
-    this.undoer.ask(direction);
+    this.desk.turns.take(() => {
+      this.desk.editor.commit();
+      this.askedFrom = this.desk.cursor;
+      this.undoer.ask(direction);
+    });
   }
 
   undoRun(run: string): void {

@@ -4,6 +4,7 @@ import type { RoomApi } from "../api";
 import { ChartDock } from "../charts/Dock";
 import { CopyDialog } from "../copies/CopyDialog";
 import { Desk } from "../desk/desk";
+import { useHeldInput } from "../desk/held";
 import { Dropped } from "../documents/Dropped";
 import { Viewer } from "../documents/Viewer";
 import { Grid } from "../grid/Grid";
@@ -34,6 +35,7 @@ export function Room({ session, joined, api, token }: Props) {
   const [desk] = useState(() => new Desk(session, joined, api));
   const importing = useImport(desk);
   useUndoKeys(desk);
+  useHeldInput(desk);
   useEffect(() => desk.tieOut.keepUp());
   useEffect(() => desk.visits.keepUp());
   useEffect(() => desk.binder.keepUp(desk.tab === "notebook" || !!desk.reading));

@@ -43,6 +43,12 @@ export function TopBar({ desk, token, onImport }: Props) {
           Calculating…
         </span>
       )}
+      {desk.turns.isSlow && (
+        <span className="save-state" title="What you press meanwhile is done afterwards, in order">
+          <Icon name="spinner" />
+          Fetching cells…
+        </span>
+      )}
       <Present desk={desk} />
       <button
         className="quiet switch setting-button"

@@ -1,5 +1,5 @@
 import { ADDRESSED, COMMAND_MAX_BYTES, EDIT_MAX_CELLS, REASONED, type Command } from "../protocol";
-import { formatPlace, type Place } from "../sheet/address";
+import { formatPlace, keyOf, type Place } from "../sheet/address";
 import type { CellChange, Entry, Stored } from "./entry";
 import type { Outbox } from "./outbox";
 import type { Ports } from "./ports";
@@ -28,6 +28,8 @@ export class Writer {
   sift = (request: Request): Request[] => [request];
   /** Goes with each change to the workbook that has no reason of its own. */
   reason: string | undefined;
+  /** By key, cells that were written after the person acted. A write to one is made to conflict. */
+  readonly unseen = new Set<number>();
 
   constructor(
     private readonly ports: Ports,
@@ -38,6 +40,7 @@ export class Writer {
 
   /** What a write here would be based on at this moment. */
   baseOf(place: Place): Write["base"] {
+    if (this.unseen.has(keyOf(place))) return 0;
     return this.view.version(place) ?? this.view.savedPlace(place) ?? 0;
   }
 
@@ -47,7 +50,7 @@ export class Writer {
     const changes = writes.map(({ place, input, base }) => ({
       ...input,
       cell: formatPlace(place),
-      base_version: typeof base === "number" ? base : 0,
+      base_version: typeof base === "number" && !this.unseen.has(keyOf(place)) ? base : 0,
     }));
     const unread = writes.flatMap<[number, string]>(({ base }, i) =>
       typeof base === "number" ? [] : [[i, formatPlace(base)]],
