@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { RoomApi } from "../api";
 import { fillSelection } from "../fill/fill";
 import { parseArea, parsePlace } from "../sheet/address";
-import { edited, events, insertRow, snapshot, World, write } from "../sync/world.testing";
+import { cell, edited, events, insertRow, snapshot, World, write } from "../sync/world.testing";
 import { Desk } from "./desk";
 
 vi.stubGlobal("innerWidth", 1280);
@@ -80,4 +80,16 @@ test("a reload returns to the sheet that was just added", () => {
   later.room.sheets.push({ ...later.room.sheets[0]!, id: 2, name: "Added" });
   world.open(later);
   expect(new Desk(world.session, world.joined, desk.api).sheet.name).toBe("Added");
+});
+
+test("offline, cells that are not loaded are said to be so, and a write takes them to be empty", () => {
+  const { world } = open();
+  world.cells = [cell("Model!E7000", 12, 3)];
+  world.hangUp();
+  expect(world.session.isBlind).toBe(false);
+  world.session.watch([parseArea("Model!A6990:F7010")]);
+  expect(world.session.isBlind).toBe(true);
+  world.type("Model!E7000", "1");
+  const { stored, changes } = world.joined.outbox.pending[0]!;
+  expect([stored.unread, changes[0]?.base_version]).toEqual([undefined, 0]);
 });

@@ -43,6 +43,12 @@ export function Refusals({ desk }: { desk: Desk }) {
           <button onClick={() => desk.showTab("notebook")}>Show</button>
         </p>
       )}
+      {desk.session.isBlind && (
+        <p className="toast" role="status">
+          Some of these cells are not loaded, so they may only look empty. If you type over a value,
+          you will be asked which to keep when the connection is back.
+        </p>
+      )}
       <Spared desk={desk} />
       {desk.notice && (
         <p className="toast" role="alert">

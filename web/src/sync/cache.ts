@@ -56,6 +56,11 @@ export class Cache {
     return this.lacking([area]).length === 0;
   }
 
+  /** Whether all of it has been loaded, even if it is stale. */
+  shows(area: Area): boolean {
+    return outside(area, this.areas).length === 0;
+  }
+
   /** The parts of these areas that would have to be loaded, each once. */
   lacking(areas: readonly Area[]): Area[] {
     const loaded = this.stale ? [] : this.areas;

@@ -32,11 +32,11 @@ export class Outbox {
   pending: readonly Entry[];
   /** Refused, and kept for their writer to decide. */
   kept: readonly Entry[];
+  online = false;
   private readonly unstored = new Set<string>();
   private readonly sent = new Set<string>();
   private readonly entries: Shelf<Stored>;
   private readonly saved: Shelf<Saved[]>;
-  private online = false;
   private reading = false;
   private order = 0;
 

@@ -99,6 +99,11 @@ export class Session {
     return outbox?.pending.length || manuscript?.waiting ? "saving" : "saved";
   }
 
+  /** Whether cells on the screen are not loaded, and cannot be until the connection is back. */
+  get isBlind(): boolean {
+    return !this.live && this.needed().some((area) => !this.joined?.replica.cache.shows(area));
+  }
+
   /** Whether the server has turned this person away for good. */
   get isShutOut(): boolean {
     return CLOSING.includes(this.problem?.error ?? "");
@@ -129,7 +134,9 @@ export class Session {
 
   /** Keep these areas of the screen loaded. */
   watch(areas: readonly Area[]): void {
+    const wasBlind = this.isBlind;
     this.wanted = areas;
+    if (this.isBlind !== wasBlind) this.changed();
     this.load();
   }
 

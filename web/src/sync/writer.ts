@@ -41,7 +41,9 @@ export class Writer {
   /** What a write here would be based on at this moment. */
   baseOf(place: Place): Write["base"] {
     if (this.unseen.has(keyOf(place))) return 0;
-    return this.view.version(place) ?? this.view.savedPlace(place) ?? 0;
+    // Offline, a cell that is not loaded looks empty and stays so. The write takes it to be empty.
+    const toRead = this.outbox.online ? this.view.savedPlace(place) : undefined;
+    return this.view.version(place) ?? toRead ?? 0;
   }
 
   edit(writes: readonly Write[], basis: Basis, reason = this.reason): void {
