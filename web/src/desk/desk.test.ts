@@ -93,3 +93,14 @@ test("offline, cells that are not loaded are said to be so, and a write takes th
   const { stored, changes } = world.joined.outbox.pending[0]!;
   expect([stored.unread, changes[0]?.base_version]).toEqual([undefined, 0]);
 });
+
+test("a filter says that it is busy until it has read its column", async () => {
+  const { world, desk } = open();
+  world.cells = [cell("Model!B500", 7, 3)];
+  desk.filter.choosing = { area: parseArea("Model!A1:C500"), column: 2, label: "", cells: [] };
+  const deciding = desk.filter.decide({ without: new Set(["7"]) });
+  expect(desk.filter.isBusyOn("Model")).toBe(true);
+  await deciding;
+  expect([desk.filter.isBusyOn("Model"), desk.filter.hides("Model", 500)]).toEqual([false, true]);
+  expect(world.reads).toEqual([["Model!B1:B500", 5]]);
+});

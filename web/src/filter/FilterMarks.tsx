@@ -32,15 +32,18 @@ export function FilterBanner({ desk }: { desk: Desk }) {
   if (!applied) return null;
   const rows = height(applied.area) - 1;
   const [shown, all] = [rows - applied.hidden.size, rows].map((n) => n.toLocaleString("en"));
+  const isBusy = filter.isBusyOn(sheet.name);
   const run = (work: () => unknown) => () => {
     desk.attempt(work);
     focusSheet();
   };
   return (
     <div className="banner filter-banner">
-      <Icon name="filter" />
+      <Icon name={isBusy ? "spinner" : "filter"} />
       <div role="status">
-        Your filter shows {shown} of {all} rows. Others see them all, and formulas count them all.
+        {isBusy
+          ? `Filtering ${all} rows…`
+          : `Your filter shows ${shown} of ${all} rows. Others see them all, and formulas count them all.`}
       </div>
       <button onClick={run(() => filter.reapply(sheet.name))}>Reapply</button>
       <button onClick={run(() => filter.clear(sheet.name))}>Clear the filter</button>

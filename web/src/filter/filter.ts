@@ -42,6 +42,8 @@ export class Filter implements Witness {
   choosing: Choosing | undefined;
   /** Rises whenever other rows are hidden. */
   revision = 0;
+  /** The sheets whose rows are being read, once for each read. */
+  private readonly reading: string[] = [];
   private bySheet = new Map<string, Applied>();
 
   constructor(private readonly desk: Desk) {
@@ -50,6 +52,11 @@ export class Filter implements Witness {
 
   on(sheet: string): Applied | undefined {
     return this.bySheet.get(sheet);
+  }
+
+  /** Whether it has yet to find which rows to hide. */
+  isBusyOn(sheet: string): boolean {
+    return this.reading.includes(sheet);
   }
 
   hides(sheet: string, row: number): boolean {
@@ -130,10 +137,11 @@ export class Filter implements Witness {
     const applied = this.on(sheet);
     if (!applied) return;
     const { area, conditions } = applied;
-    const rows = await this.desk.joined.view.read(area);
+    const [left, right] = [Math.min(...conditions.keys()), Math.max(...conditions.keys())];
+    const rows = await this.read({ ...area, left, right });
     if (this.on(sheet) !== applied) return this.reapply(sheet);
     const fails = (row: Seen[]) =>
-      [...conditions].some(([column, each]) => !passes(row[column - area.left]!, each));
+      [...conditions].some(([column, each]) => !passes(row[column - left]!, each));
     const hidden = new Set(rows.flatMap((row, i) => (i > 0 && fails(row) ? area.top + i : [])));
     this.bySheet.set(sheet, { ...applied, hidden });
     this.changed();
@@ -178,6 +186,16 @@ export class Filter implements Witness {
   missed(): void {
     for (const sheet of this.bySheet.keys()) {
       queueMicrotask(() => this.desk.attempt(() => this.reapply(sheet)));
+    }
+  }
+
+  private async read(area: Area): Promise<Seen[][]> {
+    this.reading.push(area.sheet);
+    this.desk.session.changed();
+    try {
+      return await this.desk.joined.view.read(area);
+    } finally {
+      this.reading.splice(this.reading.indexOf(area.sheet), 1);
     }
   }
 
