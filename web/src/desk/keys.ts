@@ -96,9 +96,17 @@ const enterInAll: Action = (desk) => {
   desk.editor.cancel();
 };
 
-const autoSum: Action = ({ cursor: { active }, ranges, editor }) => {
-  const run = ranges.summable(active);
-  editor.replace(active, run ? `=SUM(${formatBox(run)})` : "=SUM(");
+const autoSum: Action = (desk) => {
+  const { cursor, ranges, editor, turns, moves } = desk;
+  const open = (run: Box | undefined) =>
+    editor.replace(cursor.active, run ? `=SUM(${formatBox(run)})` : "=SUM(");
+  const found = ranges.summable(cursor.active);
+  if (!(found instanceof Promise)) return open(found);
+  const arrive = (run: Box | undefined) => {
+    if (desk.moves !== moves || editor.draft) return;
+    return desk.cursor === cursor ? open(run) : autoSum(desk, 0);
+  };
+  return turns.wait(found.then(arrive));
 };
 
 const ARROW_KEYS: Keymap = {

@@ -106,17 +106,23 @@ export class Ranges {
   }
 
   /** The unbroken run of numbers above a cell or, failing that, to its left. */
-  summable(place: Place): Area | undefined {
-    const isNumber = (at: Place) => typeof this.joined.view.cell(at)?.value === "number";
-    for (const axis of ["row", "column"] as const) {
-      const back = (by: number) => ({ ...place, [axis]: place[axis] - by });
-      let length = 0;
-      while (isNumber(back(length + 1))) length += 1;
-      // A run that goes on past what is loaded would give a partial sum.
-      if (length + 1 < place[axis] && !this.joined.view.cell(back(length + 1))) return undefined;
-      if (length > 0) return span(back(length), back(1));
-    }
-    return undefined;
+  summable(place: Place): Area | undefined | Promise<Area | undefined> {
+    const { view } = this.joined;
+    const run = runBefore(place, (at) => view.cell(at));
+    if (run !== "unknown") return run;
+    const [above, beside] = [
+      { ...place, row: 1 },
+      { ...place, column: 1 },
+    ];
+    const lines = [above, beside].map(async (first) =>
+      (await view.read(span(first, place))).flat(),
+    );
+    return Promise.all(lines).then(([column, row]) => {
+      const found = runBefore(place, (at) =>
+        at.row < place.row ? column?.[at.row - 1] : row?.[at.column - 1],
+      );
+      return found === "unknown" ? undefined : found;
+    });
   }
 
   async clear(selected: Area): Promise<void> {
@@ -188,6 +194,21 @@ export class Ranges {
     if (size(trimmed) <= FILLED_CELLS_MAX) return trimmed;
     throw new Error(`Select at most ${FILLED_CELLS_MAX.toLocaleString("en")} cells for that.`);
   }
+}
+
+/** It is unknown if it reaches a cell that is not loaded. */
+function runBefore(place: Place, cellAt: (at: Place) => Seen | undefined) {
+  for (const axis of ["row", "column"] as const) {
+    const back = (by: number) => ({ ...place, [axis]: place[axis] - by });
+    let length = 0;
+    for (; length + 1 < place[axis]; length += 1) {
+      const cell = cellAt(back(length + 1));
+      if (!cell) return "unknown";
+      if (typeof cell.value !== "number") break;
+    }
+    if (length > 0) return span(back(length), back(1));
+  }
+  return undefined;
 }
 
 function clearing(cells: readonly Copied[][]): Write[] {

@@ -9,6 +9,7 @@ import { press } from "./keys";
 
 vi.stubGlobal("innerWidth", 1280);
 vi.stubGlobal("innerHeight", 760);
+vi.stubGlobal("navigator", { platform: "Linux" });
 vi.mock("../browser", async (real) => ({ ...(await real<object>()), copy: () => true }));
 
 function open() {
@@ -107,4 +108,13 @@ test("a paste brings the copy before it, though that had to be fetched", async (
     { value: 510 },
     { cell: "Model!D500", value: 7 },
   ]);
+});
+
+test("Alt+= sums a run of numbers that goes on past what is loaded", async () => {
+  const { world, desk, keys, ended } = open();
+  world.cells = Array.from({ length: 600 }, (_, i) => cell(`Model!D${i + 2}`, 1, 3));
+  desk.goTo(parseArea("Model!D602"));
+  keys("alt+=");
+  await ended();
+  expect(desk.editor.draft?.text).toBe("=SUM(D2:D601)");
 });
