@@ -67,7 +67,8 @@ class Calculators:
             self._give_back(seat)
 
         work.add_done_callback(finished)
-        return await asyncio.shield(work)
+        await asyncio.wait([work])  # From Python 3.14, `shield` logs what a caller has left.
+        return work.result()
 
     async def close(self) -> None:
         """Whoever still waits for results gets `Closed`."""
