@@ -104,7 +104,7 @@ async def left_by_unloading(stage, rooms):
             clock.now += IDLE_S + 1
             await hub.tick()
             assert not hub.open_rooms
-            await asyncio.sleep(1)
+            await asyncio.sleep(3)  # Until the next poll, the last one still holds its rooms.
             gc.collect()
             sizes.append(tracemalloc.get_traced_memory()[0])
         tracemalloc.stop()
