@@ -19,6 +19,7 @@ from agent.conversation import Call, Reply
 from agent.setup import Setup
 from engine.calc.pool import Calculators
 from engine.open_room import OpenRoom, Services
+from engine.store.sqlite import SqliteStore
 from room.server import open_store
 
 STEPS, LEASE_S = 10, 0.2
@@ -49,6 +50,14 @@ def first_time(marker):
         return True
 
 
+def pause(store):
+    """On SQLite, between two writes: one that is stopped halfway locks every other process out."""
+    if isinstance(store, SqliteStore):
+        store._file._writing.submit(signal.raise_signal, signal.SIGSTOP).result()
+    else:
+        signal.raise_signal(signal.SIGSTOP)
+
+
 def sabotage(mode, folder):
     submit = OpenRoom.submit
 
@@ -56,7 +65,7 @@ def sabotage(mode, folder):
         record = getattr(command, "record", None)
         point = f"record-{record.at}" if record else command.type == "edit" and command.op_id
         if mode == "pause" and command.type == "edit" and first_time(folder / "paused"):
-            os.kill(os.getpid(), signal.SIGSTOP)
+            pause(self.services.store)
             answer = submit(self, actor, command)
             answer.add_done_callback(lambda _: print(answer.result().model_dump_json(), flush=True))
             return await asyncio.shield(answer)
