@@ -203,20 +203,29 @@ async def test_while_redis_is_full_nobody_is_told_saved_and_edits_wait(
     assert await ben.values() == {"A1": 1, "A2": 2}
 
 
+def back_up(redis):
+    """Gives a function that puts Redis back as it is now."""
+    backup = {key: redis.dump(key) for key in redis.scan_iter()}
+
+    def restore():
+        with redis.pipeline() as pipeline:
+            pipeline.flushall()
+            for key, dumped in backup.items():
+                pipeline.restore(key, 0, dumped)
+            pipeline.execute()
+
+    return restore
+
+
 async def test_after_a_restore_nothing_from_the_lost_history_applies(
     own_redis, serve, gather_round
 ):
     ana, ben, *_ = await gather_round([await serve(open_store(None, own_redis.url))])
     await ana.write(A1="kept")
-    redis = own_redis.client
-    backup = {key: redis.dump(key) for key in redis.scan_iter()}
+    restore = back_up(own_redis.client)
     await ben.write(A2="lost")
     sleeping = await ben.read()
-    with redis.pipeline() as restore:
-        restore.flushall()
-        for key, dumped in backup.items():
-            restore.restore(key, 0, dumped)
-        restore.execute()
+    restore()
     for row in range(3, 6):
         await ana.client.send(edit(await ana.read(), **{f"A{row}": row}))
     assert (await ana.read()).version > sleeping.version
@@ -229,17 +238,12 @@ async def test_an_undo_whose_edit_is_cut_from_the_log_as_it_is_read_is_refused(
     own_redis, serve, gather_round, monkeypatch
 ):
     ana, *_ = await gather_round([await serve(open_store(None, own_redis.url))])
-    redis = own_redis.client
-    backup = {key: redis.dump(key) for key in redis.scan_iter()}
+    restore = back_up(own_redis.client)
     written = await ana.write(A1="lost")
 
     async def recall_after_a_restore(*arguments):
         monkeypatch.setattr(open_room, "recall", recall)
-        with redis.pipeline() as restore:
-            restore.flushall()
-            for key, dumped in backup.items():
-                restore.restore(key, 0, dumped)
-            restore.execute()
+        restore()
         return await recall(*arguments)
 
     monkeypatch.setattr(open_room, "recall", recall_after_a_restore)
